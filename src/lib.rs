@@ -1,0 +1,34 @@
+//! Turns GPU profiles and inference benchmark results into metric records, tables, charts and a share link.
+//!
+//! Data moves down this list, and a module uses only those above it. `ARCHITECTURE.md` has the invariants.
+
+pub mod model;
+
+pub mod stats;
+
+#[cfg(feature = "read")]
+pub mod source;
+
+#[cfg(feature = "read")]
+pub mod import;
+
+#[cfg(feature = "show")]
+pub mod join;
+
+#[cfg(feature = "show")]
+pub mod analysis;
+
+#[cfg(feature = "show")]
+pub mod report;
+
+#[cfg(feature = "show")]
+pub mod present;
+
+#[cfg(feature = "show")]
+pub mod export;
+
+#[cfg(feature = "browser")]
+pub mod web;
+
+#[cfg(feature = "cli")]
+pub mod cli;

@@ -1,0 +1,89 @@
+//! What charts and goodput need beyond the records.
+
+use serde::{Deserialize, Serialize};
+
+use super::Sym;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Detail {
+    pub requests: Option<Requests>,
+    pub telemetry: Vec<Telemetry>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Requests {
+    pub rows: Vec<Request>,
+    /// What throughput and goodput divide by.
+    pub seconds: f64,
+    /// The mean gap before the second chunk, the third and so on, in milliseconds.
+    pub gap_by_position: Vec<f64>,
+    pub gaps: Option<Histogram>,
+    /// Some answers held reasoning text.
+    pub reasoning: bool,
+}
+
+/// One request. Times are in milliseconds, and `start` counts from the first request.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Request {
+    pub failed: bool,
+    pub start: Option<f64>,
+    pub latency: Option<f64>,
+    pub first_token: Option<f64>,
+    pub second_token: Option<f64>,
+    pub inter_token: Option<f64>,
+    pub input_tokens: Option<f64>,
+    pub output_tokens: Option<f64>,
+}
+
+impl Request {
+    pub const METRICS: &[&str] = &[
+        "time_to_first_token",
+        "inter_token_latency",
+        "request_latency",
+        "time_to_second_token",
+        "output_token_throughput_per_user",
+        "input_sequence_length",
+        "output_sequence_length",
+    ];
+
+    pub fn value(&self, metric: &str) -> Option<f64> {
+        match metric {
+            "request_latency" => self.latency,
+            "time_to_first_token" => self.first_token,
+            "time_to_second_token" => self.second_token,
+            "inter_token_latency" => self.inter_token,
+            "output_token_throughput_per_user" => self.inter_token.filter(|gap| *gap > 0.0).map(|gap| 1e3 / gap),
+            "input_sequence_length" => self.input_tokens,
+            "output_sequence_length" => self.output_tokens,
+            _ => None,
+        }
+    }
+}
+
+impl Requests {
+    pub fn succeeded(&self) -> impl Iterator<Item = &Request> {
+        self.rows.iter().filter(|request| !request.failed)
+    }
+
+    /// A metric's value for each successful request that has one.
+    pub fn column(&self, metric: &str) -> Vec<f64> {
+        self.succeeded().filter_map(|request| request.value(metric)).collect()
+    }
+}
+
+/// Counts in bins of equal width.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Histogram {
+    pub start: f64,
+    pub width: f64,
+    pub counts: Vec<u32>,
+}
+
+/// One metric of one GPU over time.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Telemetry {
+    pub metric: Sym,
+    pub gpu: u16,
+    /// Milliseconds since the first sample, and the value.
+    pub points: Vec<(f64, f64)>,
+}

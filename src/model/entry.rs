@@ -1,0 +1,52 @@
+//! A file on its way in, and what became of it.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Run, Sym};
+
+/// The most runs that a file or a report may hold.
+pub const MAX_RUNS: usize = 500_000;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Input {
+    /// Relative to what the user chose, with `/` between folders.
+    pub path: String,
+    /// The folders above `path`, where they are known. They can name a model or a load, and are never stored.
+    pub above: String,
+    /// Chosen by itself, and not found in a folder or an archive.
+    pub picked: bool,
+    /// Keep each JSON object under its own keys too.
+    pub own_keys: bool,
+}
+
+impl Input {
+    pub fn picked(path: &str) -> Self {
+        Self { path: path.into(), picked: true, own_keys: true, ..Self::default() }
+    }
+
+    pub fn file_name(&self) -> &str {
+        self.path.rsplit('/').next().unwrap_or_default()
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Entry {
+    pub path: Sym,
+    pub outcome: Outcome,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Outcome {
+    /// Fragments of runs, which `join` puts together.
+    Read(Vec<Run>),
+    /// Plain JSON or CSV found in a folder. It counts only if the folder holds nothing better, or the user asks.
+    Unclaimed(Vec<Run>),
+    /// An MLPerf system description: dimensions for the runs of that system.
+    System(Box<Run>),
+    /// The text of a perfdrop report.
+    Report(String),
+    Skipped(String),
+    Failed(String),
+    /// A database met a build that has no SQLite.
+    NeedsSqlite,
+}

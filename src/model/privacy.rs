@@ -1,0 +1,150 @@
+//! What may never enter a run (secrets, prompts), and what enters marked as private (hosts, paths, commands).
+
+use std::{borrow::Cow, net::Ipv4Addr};
+
+use super::dimension::snake_case;
+
+const REMOVED: &str = "<removed>";
+
+/// Words that make a key secret wherever they stand in it.
+const CREDENTIALS: &[&str] = &[
+    "secret", "password", "passwd", "passphrase", "apikey", "api_key", "access_key", "private_key", "authorization",
+    "credential", "cookie", "bearer",
+];
+/// Sections that hold headers or an environment.
+const SECTIONS: &[&str] = &["header", "headers", "env", "environ", "environment_variables", "env_vars", "envs", "auth"];
+/// Last words of a key whose value, unless it is a number, is a token or text that a person or a model wrote.
+const TEXTS: &[&str] = &[
+    "token", "pwd", "prompt", "prompts", "text", "texts", "message", "messages", "content", "completion", "completions",
+    "response", "responses", "answer", "question", "query", "payload", "input", "inputs", "output", "outputs",
+    "generation", "generations",
+];
+const TOKEN_PREFIXES: &[&str] = &["sk-", "hf_", "ghp_", "gho_", "github_pat_", "glpat-", "nvapi-", "xoxb-", "AKIA", "eyJ"];
+const PRIVATE_WORDS: &[&str] = &[
+    "command", "cmd", "cmdline", "argv", "args", "host", "hostname", "url", "urls", "address", "addr", "ip", "server",
+    "node", "nodename", "machine", "user", "username", "email", "target",
+];
+
+/// Whether a key and its value must never be kept.
+pub fn is_secret(key: &str, value: &str) -> bool {
+    let key = snake_case(key);
+    let last = key.rsplit('_').next().unwrap_or_default();
+    CREDENTIALS.iter().any(|word| key.contains(word))
+        || SECTIONS.iter().any(|section| key.split('_').any(|word| word == *section) || key.starts_with(section) && section.contains('_'))
+            && !matches!(key.as_str(), "env" | "auth" if is_label(value))
+        || TEXTS.contains(&last) && !starts_with_number(value)
+        || last == "key" && looks_like_token(value)
+}
+
+/// `env: "prod"` names a setting; an environment is a list or an object.
+fn is_label(value: &str) -> bool {
+    (1..=12).contains(&value.len()) && value.bytes().all(|byte| byte.is_ascii_alphabetic())
+}
+
+fn starts_with_number(value: &str) -> bool {
+    let (number, unit) = super::unit::split_quantity(value);
+    number.parse::<f64>().is_ok() && (unit.is_empty() || super::unit::canonical(unit).is_some())
+}
+
+fn looks_like_token(word: &str) -> bool {
+    let word = word.trim_matches(['"', '\'']);
+    let random = word.bytes().any(|byte| byte.is_ascii_digit()) || word.len() >= 30;
+    word.len() >= 16 && random && !word.contains('/') && TOKEN_PREFIXES.iter().any(|prefix| word.starts_with(prefix))
+}
+
+/// Whether a dimension stays on its owner's screen.
+pub fn is_private(key: &str, value: &str) -> bool {
+    let by_key = |word: &str| PRIVATE_WORDS.iter().any(|private| word.eq_ignore_ascii_case(private));
+    let mut key_words = key.rsplit(['_', '.', ' ', '-']).skip_while(|word| word.eq_ignore_ascii_case("name") || word.eq_ignore_ascii_case("line"));
+    // Four numbers with dots are a version as often as an address.
+    let versioned = key.contains("version");
+    key_words.next().is_some_and(by_key) && value.parse::<f64>().is_err()
+        || words(value).any(|word| is_absolute_path(word) || !versioned && is_address(word))
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| c.is_whitespace() || "\"'=,;()[]<>@".contains(c))
+}
+
+pub fn is_absolute_path(word: &str) -> bool {
+    match word.as_bytes() {
+        [b'/', next, ..] => next.is_ascii_alphanumeric() && !word.starts_with("/v1/") || *next == b'.',
+        [b'~', b'/', ..] | [b'\\', b'\\', ..] => true,
+        [drive, b':', b'\\' | b'/', ..] => drive.is_ascii_alphabetic(),
+        _ => false,
+    }
+}
+
+fn is_address(word: &str) -> bool {
+    let authority = word.split('/').next().unwrap_or_default();
+    let (host, port) = authority.split_once(':').unwrap_or((authority, ""));
+    let has_port = port.len() >= 4 && port.parse::<u16>().is_ok() && host.starts_with(char::is_alphabetic);
+    let is_source_line = [".py", ".c", ".cu", ".cpp", ".f90", ".jl", ".h"].iter().any(|ending| host.ends_with(ending));
+    word.contains("://") || host.parse::<Ipv4Addr>().is_ok() || has_port && !is_source_line
+}
+
+/// Text with its absolute paths cut to a file name and its addresses removed.
+pub fn without_locations(text: &str) -> Cow<'_, str> {
+    if !text.contains(['/', '\\', '.', ':']) {
+        return Cow::Borrowed(text);
+    }
+    words(text).fold(Cow::Borrowed(text), |text, word| {
+        let file = word.rsplit(['/', '\\']).next().filter(|file| file.contains('.')).unwrap_or_default();
+        match (is_absolute_path(word), is_address(word)) {
+            (true, _) => text.replacen(word, &format!("…/{file}"), 1).into(),
+            (_, true) => text.replacen(word, "<address>", 1).into(),
+            _ => text,
+        }
+    })
+}
+
+/// A value, such as a command line, without secret flags, tokens, or the credentials and query of an address.
+pub fn without_secrets(text: &str) -> Cow<'_, str> {
+    if !text.contains([' ', '=', '@', '?']) && !looks_like_token(text) {
+        return Cow::Borrowed(text);
+    }
+    let mut kept: Vec<Cow<'_, str>> = Vec::new();
+    let mut arguments = arguments(text).peekable();
+    while let Some(argument) = arguments.next() {
+        let (name, value) = argument.split_once('=').map_or((argument, None), |(name, value)| (name, Some(value)));
+        let next = arguments.peek().copied().filter(|next| !next.starts_with('-'));
+        let secret = |value: &str| name == "-H" || is_secret_flag(name, value);
+        match value {
+            Some(value) if !name.contains("://") && secret(value) => kept.push(format!("{name}={REMOVED}").into()),
+            None if (name.starts_with('-') || name == "Bearer") && next.is_some_and(secret) => {
+                // Profilers print arguments unquoted, so a header or a prompt runs on to the next flag.
+                while arguments.next_if(|next| !next.starts_with('-')).is_some() {}
+                kept.push(format!("{name} {REMOVED}").into());
+            }
+            _ if looks_like_token(value.unwrap_or(argument)) => kept.push(REMOVED.into()),
+            _ => kept.push(without_credentials(argument)),
+        }
+    }
+    kept.join(" ").into()
+}
+
+/// Unlike a key in a file, `--input` and `--output` name files.
+fn is_secret_flag(name: &str, value: &str) -> bool {
+    let names_a_file = ["input", "output"].iter().any(|word| name.to_lowercase().ends_with(word));
+    is_secret(name, value) && !names_a_file || name.ends_with("-key") || name.ends_with("_KEY")
+}
+
+/// Splits at spaces outside quotes.
+fn arguments(text: &str) -> impl Iterator<Item = &str> {
+    let mut quote = None;
+    let outside_quotes = move |c: char| {
+        if quote == Some(c) {
+            quote = None;
+        } else if quote.is_none() && (c == '"' || c == '\'') {
+            quote = Some(c);
+        }
+        quote.is_none() && c == ' '
+    };
+    text.split(outside_quotes).filter(|argument| !argument.is_empty())
+}
+
+fn without_credentials(word: &str) -> Cow<'_, str> {
+    let Some((scheme, rest)) = word.split_once("://") else { return word.into() };
+    let rest = rest.split('?').next().unwrap_or_default();
+    format!("{scheme}://{}", rest.rsplit('@').next().unwrap_or_default()).into()
+}

@@ -1,0 +1,207 @@
+//! One measurement of one configuration.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Detail, Dimension, Level, Notice, Profile, SetBy, Stat, Sym, Tag, keyed_enum, privacy};
+
+keyed_enum!(Kind {
+    Serving = "serving", "LLM serving";
+    Triton = "triton", "Triton models";
+    Batch = "batch", "Offline inference";
+    Mlperf = "mlperf", "MLPerf";
+    Profile = "profile", "GPU profiles";
+    #[default]
+    Other = "other", "Other results";
+});
+
+keyed_enum!(
+    /// Ordered so that the greatest is the one that applies.
+    Status {
+        #[default]
+        Valid = "valid", "Valid";
+        Invalid = "invalid", "Invalid";
+        Audit = "audit", "Audit";
+        Accuracy = "accuracy", "Accuracy";
+        Failed = "failed", "Failed";
+    }
+);
+
+keyed_enum!(
+    /// Files of one family, in one folder, may describe the same run.
+    Family {
+        #[default]
+        Alone = "alone", "Stands alone";
+        GenaiPerf = "genai-perf", "GenAI-Perf";
+        Aiperf = "aiperf", "AIPerf";
+        ModelAnalyzer = "model-analyzer", "Model Analyzer";
+        Mlperf = "mlperf", "MLPerf";
+        Nvprof = "nvprof", "nvprof";
+        Nsys = "nsys", "Nsight Systems";
+    }
+);
+
+keyed_enum!(
+    /// Whose word counts when the files of a run differ, best first.
+    Grade {
+        #[default]
+        Summary = "summary", "the tool's summary";
+        Rounded = "rounded", "a rounded copy of the summary";
+        Raw = "raw", "raw data";
+    }
+);
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct RunId(pub u32);
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Source {
+    pub path: Sym,
+    /// A run has at most one file of each format.
+    pub format: Sym,
+    pub family: Family,
+    pub grade: Grade,
+    /// A hash of the file's text.
+    pub digest: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Record {
+    pub tag: Tag,
+    pub value: f64,
+    pub unit: Sym,
+    pub estimated: bool,
+    /// Computed from the run's other records, and again whenever they change.
+    pub derived: bool,
+    /// Which of the run's sources holds the value.
+    pub source: u8,
+    /// Where in that file, or how the value was computed.
+    pub key: Sym,
+}
+
+/// A top-level entry of a JSON file, as the ml-auto-solutions converter would write it.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct OwnKey {
+    pub key: Sym,
+    pub json: Sym,
+    pub is_metric: bool,
+}
+
+/// A run, or the fragment of one that a single file holds.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Run {
+    pub id: RunId,
+    pub name: Sym,
+    /// The name was chosen, and no longer follows the set.
+    pub named: bool,
+    pub kind: Kind,
+    pub status: Status,
+    pub sources: Vec<Source>,
+    pub dimensions: Vec<Dimension>,
+    pub records: Vec<Record>,
+    /// The result that an MLPerf scenario is judged by.
+    pub result: Option<Tag>,
+    pub profile: Option<Box<Profile>>,
+    pub detail: Detail,
+    pub notices: Vec<Notice>,
+    pub own_keys: Vec<OwnKey>,
+}
+
+impl Record {
+    pub fn new(tag: Tag, value: f64, key: &str) -> Self {
+        let unit = tag.known().map_or_else(Sym::default, |metric| metric.unit.into());
+        Self { tag, value, unit, estimated: false, derived: false, source: 0, key: key.into() }
+    }
+}
+
+impl Run {
+    /// A fragment from one file. The intake fills in the source's path and digest.
+    pub fn fragment(kind: Kind, format: &str, family: Family, grade: Grade) -> Self {
+        Self { kind, sources: vec![Source { format: format.into(), family, grade, ..Source::default() }], ..Self::default() }
+    }
+
+    pub fn dimension(&self, key: &str) -> Option<Sym> {
+        self.dimensions.iter().find(|dimension| dimension.key == key).map(|dimension| dimension.value)
+    }
+
+    /// Sets a dimension read from a file. An empty value is no value, and a secret is never kept.
+    pub fn set(&mut self, key: &str, value: impl AsRef<str>) {
+        let value = value.as_ref().trim();
+        if !value.is_empty() && !privacy::is_secret(key, value) {
+            self.set_by(SetBy::File, key, &privacy::without_secrets(value));
+        }
+    }
+
+    pub fn set_if_missing(&mut self, key: &str, value: impl AsRef<str>) {
+        if self.dimension(key).is_none() {
+            self.set(key, value);
+        }
+    }
+
+    pub fn set_by(&mut self, set_by: SetBy, key: &str, value: &str) {
+        self.put(Dimension { key: key.into(), value: value.into(), private: privacy::is_private(key, value), set_by });
+    }
+
+    pub fn put(&mut self, dimension: Dimension) {
+        match self.dimensions.iter_mut().find(|old| old.key == dimension.key) {
+            Some(old) => *old = dimension,
+            None => self.dimensions.push(dimension),
+        }
+    }
+
+    pub fn unset(&mut self, key: &str) {
+        self.dimensions.retain(|dimension| dimension.key != key);
+    }
+
+    pub fn record(&self, tag: Tag) -> Option<&Record> {
+        self.records.iter().find(|record| record.tag == tag)
+    }
+
+    pub fn value(&self, tag: Tag) -> Option<f64> {
+        self.record(tag).map(|record| record.value)
+    }
+
+    /// Records a value that is already in its metric's unit.
+    pub fn measure(&mut self, tag: Tag, value: f64, key: &str) {
+        self.add(Record::new(tag, value, key));
+    }
+
+    /// Adds a record, replacing one of the same tag. A number that is not finite is left out, with a notice.
+    pub fn add(&mut self, record: Record) {
+        if !record.value.is_finite() {
+            return self.note(Level::Note, format!("{} is {}, so it was left out.", record.tag, record.value));
+        }
+        match self.records.iter_mut().find(|old| old.tag == record.tag) {
+            Some(old) => *old = record,
+            None => self.records.push(record),
+        }
+    }
+
+    pub fn note(&mut self, level: Level, text: impl Into<String>) {
+        self.notify(Notice::new(level, text));
+    }
+
+    /// Adds a notice once. A file that is wrong on every line gets only its first few.
+    pub fn notify(&mut self, notice: Notice) {
+        const MOST: usize = 20;
+        if notice.level == Level::Partial {
+            self.set("partial", "true");
+        }
+        let room = self.notices.len() < MOST || notice.level > self.notices[self.notices.len() - 1].level;
+        if room && !self.notices.iter().any(|old| old.text == notice.text) {
+            self.notices.push(notice);
+        }
+    }
+
+    pub fn is_partial(&self) -> bool {
+        self.dimension("partial").is_some()
+    }
+
+    /// Gives the run a profile, and the records that total it.
+    pub fn set_profile(&mut self, profile: Profile) {
+        for (metric, gpu, value) in profile.figures() {
+            self.measure(Tag::new(metric, Stat::Sum).on(gpu), value, "sum of the profile's rows");
+        }
+        self.profile = Some(Box::new(profile));
+    }
+}

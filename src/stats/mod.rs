@@ -1,0 +1,7 @@
+//! Arithmetic with no knowledge of any format.
+
+#[cfg(feature = "show")]
+pub mod significance;
+mod summary;
+
+pub use summary::{histogram, mean, median, percentile, round_significant, sorted, summarise};
