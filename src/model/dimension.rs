@@ -43,8 +43,13 @@ pub const CONFIGURATIONS: &[&str] = &[
 
 const PROVENANCE: &[&str] = &[
     "run", "file", "run_folder", "repeat", "date", "timestamp", "pid", "host", "cli_command", "partial", "log_dir", "id",
-    "run_id", "uuid", "location", "seed", "trial", "iteration", "tag", "model_path", "accuracy",
+    "run_id", "uuid", "location", "seed", "trial", "iteration", "tag", "model_path", "accuracy", "profile",
 ];
+
+/// Whether a key is a setting whose value is a number.
+pub fn is_count(key: &str) -> bool {
+    LOADS.contains(&key) || ["gpus", "input_length", "output_length", "num_prompts"].contains(&key)
+}
 
 /// The role that a key has before the runs or the user say otherwise.
 pub fn usual_role(key: &str) -> Role {

@@ -27,6 +27,21 @@ impl Input {
     pub fn file_name(&self) -> &str {
         self.path.rsplit('/').next().unwrap_or_default()
     }
+
+    /// In lower case, and before any `.gz`.
+    pub fn extension(&self) -> String {
+        let name = self.file_name().to_ascii_lowercase();
+        name.trim_end_matches(".gz").rsplit_once('.').unwrap_or_default().1.into()
+    }
+
+    pub fn is_named_as_data(&self) -> bool {
+        ["csv", "tsv", "json", "jsonl", "ndjson"].contains(&self.extension().as_str())
+    }
+
+    /// The folders that hold the file, innermost first.
+    pub fn folders(&self) -> impl Iterator<Item = &str> {
+        self.path.rsplit('/').skip(1).chain(self.above.rsplit('/')).filter(|folder| !folder.is_empty())
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -49,4 +64,14 @@ pub enum Outcome {
     Failed(String),
     /// A database met a build that has no SQLite.
     NeedsSqlite,
+}
+
+impl Outcome {
+    pub fn runs_mut(&mut self) -> &mut [Run] {
+        match self {
+            Self::Read(runs) | Self::Unclaimed(runs) => runs,
+            Self::System(run) => std::slice::from_mut(run),
+            _ => &mut [],
+        }
+    }
 }

@@ -12,7 +12,7 @@ const CREDENTIALS: &[&str] = &[
     "credential", "cookie", "bearer",
 ];
 /// Sections that hold headers or an environment.
-const SECTIONS: &[&str] = &["header", "headers", "env", "environ", "environment_variables", "env_vars", "envs", "auth"];
+const SECTIONS: &[&str] = &["header", "headers", "env", "environ", "envs", "auth"];
 /// Last words of a key whose value, unless it is a number, is a token or text that a person or a model wrote.
 const TEXTS: &[&str] = &[
     "token", "pwd", "prompt", "prompts", "text", "texts", "message", "messages", "content", "completion", "completions",
@@ -29,9 +29,9 @@ const PRIVATE_WORDS: &[&str] = &[
 pub fn is_secret(key: &str, value: &str) -> bool {
     let key = snake_case(key);
     let last = key.rsplit('_').next().unwrap_or_default();
+    let in_section = key.split('_').any(|word| SECTIONS.contains(&word)) || key.starts_with("environment_");
     CREDENTIALS.iter().any(|word| key.contains(word))
-        || SECTIONS.iter().any(|section| key.split('_').any(|word| word == *section) || key.starts_with(section) && section.contains('_'))
-            && !matches!(key.as_str(), "env" | "auth" if is_label(value))
+        || in_section && !(key == "env" && is_label(value))
         || TEXTS.contains(&last) && !starts_with_number(value)
         || last == "key" && looks_like_token(value)
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Category, Sym, keyed_enum};
+use super::{Category, Map, Set, Sym, keyed_enum};
 
 /// How finely a GPU's activity over time is kept.
 pub const TIMELINE_BINS: usize = 4096;
@@ -130,6 +130,27 @@ impl Profile {
             let time = sum.time.into_iter().chain(activity.total).reduce(u64::saturating_add);
             Some(Total { calls: sum.calls.saturating_add(activity.calls), time })
         })
+    }
+
+    /// Takes in another view of the same work: rows of a kind that this one lacks, and what its own rows lack.
+    pub fn complete_with(&mut self, other: Self) {
+        let part = |activity: &Activity| (activity.group, activity.category.is_kernel());
+        let parts: Set<_> = self.activities.iter().map(part).collect();
+        let places: Map<_, _> = self.activities.iter().enumerate().map(|(at, row)| ((row.group, row.name, row.calls), at)).collect();
+        for theirs in other.activities {
+            if !parts.contains(&part(&theirs)) {
+                self.activities.push(theirs);
+            } else if let Some(&at) = places.get(&(theirs.group, theirs.name, theirs.calls)) {
+                let ours = &mut self.activities[at];
+                (ours.total, ours.min, ours.max) = (ours.total.or(theirs.total), ours.min.or(theirs.min), ours.max.or(theirs.max));
+                (ours.std, ours.bytes, ours.launch) = (ours.std.or(theirs.std), ours.bytes.or(theirs.bytes), ours.launch.or(theirs.launch));
+            }
+        }
+        if self.gpus.is_empty() {
+            self.gpus = other.gpus;
+        }
+        self.short_launches = self.short_launches.or(other.short_launches);
+        self.pageable_ns = self.pageable_ns.max(other.pageable_ns);
     }
 
     /// The totals that a run records, as metric, GPU and value.

@@ -132,6 +132,23 @@ impl Run {
         }
     }
 
+    /// Sets one of the usual settings, in the spelling that lets runs of different tools meet.
+    pub fn set_setting(&mut self, key: &str, value: &str) {
+        match value.trim().parse::<f64>() {
+            Ok(number) if super::dimension::is_count(key) => self.set(key, number.to_string()),
+            // A model's folder names it, and the rest of its path is private.
+            _ if key == "model" && privacy::is_absolute_path(value) => {
+                self.set("model_path", value);
+                self.set(key, value.rsplit(['/', '\\']).find(|step| !step.is_empty()).unwrap_or_default());
+            }
+            _ => self.set(key, value),
+        }
+    }
+
+    pub fn has_metric(&self, metric: &str) -> bool {
+        self.records.iter().any(|record| record.tag.metric == metric)
+    }
+
     pub fn set_if_missing(&mut self, key: &str, value: impl AsRef<str>) {
         if self.dimension(key).is_none() {
             self.set(key, value);

@@ -1,0 +1,82 @@
+//! The one reader of formats that are only named fields.
+
+use crate::{
+    model::{Family, Grade, Input, Kind, Run, Stat, Tag, unit::scaled},
+    source::json::{Json, Lookup},
+};
+
+/// Factors to milliseconds, and for what needs none.
+pub const SECONDS: f64 = 1e3;
+pub const MICROSECONDS: f64 = 1e-3;
+pub const NANOSECONDS: f64 = 1e-6;
+pub const AS_IS: f64 = 1.0;
+
+pub struct Mapping {
+    pub tool: &'static str,
+    pub kind: Kind,
+    /// The path of an array of runs, if the object is not itself one.
+    pub each: Option<&'static str>,
+    /// A dimension, and the paths that may hold it.
+    pub dimensions: &'static [(&'static str, &'static str)],
+    /// A path, a tag and a factor. A `{}` in the path's last key stands for any statistic; the tag is then a metric.
+    pub records: &'static [(&'static str, &'static str, f64)],
+    /// Whatever a table cannot say.
+    pub then: fn(&Json<'_>, &Input, &mut Run),
+}
+
+impl Mapping {
+    pub fn read(&self, object: &Json<'_>, input: &Input) -> Vec<Run> {
+        let objects = self.each.map_or(std::slice::from_ref(object), |path| object.items_at(path));
+        objects.iter().map(|object| self.run(object, input)).collect()
+    }
+
+    pub fn run(&self, object: &Json<'_>, input: &Input) -> Run {
+        let mut run = Run::fragment(self.kind, self.tool, Family::Alone, Grade::Summary);
+        run.set("tool", self.tool);
+        set_dimensions(&mut run, object, self.dimensions);
+        for &(path, tag, factor) in self.records {
+            let Some((before, suffix)) = path.split_once("{}") else {
+                if let Some((path, value)) = path.split('|').find_map(|path| Some((path, object.number_at(path)?))) {
+                    run.measure(Tag::parse(tag), scaled(value, factor), &path.replace('>', "."));
+                }
+                continue;
+            };
+            let (parent, prefix) = before.rsplit_once('>').unwrap_or(("", before));
+            for (key, value) in if parent.is_empty() { object.members() } else { object.members_at(parent) } {
+                let lower = key.to_ascii_lowercase();
+                let stat = lower.strip_prefix(prefix).and_then(|rest| rest.strip_suffix(suffix)).and_then(Stat::parse);
+                if let (Some(stat), Some(value)) = (stat, value.number()) {
+                    let key = format!("{parent}>{key}").replace('>', ".");
+                    run.measure(Tag::new(tag, stat), scaled(value, factor), key.trim_start_matches('.'));
+                }
+            }
+        }
+        (self.then)(object, input, &mut run);
+        run
+    }
+
+    /// Keeps the top-level text that the table does not mention: often all that tells two series apart.
+    pub fn keep_other_text(&self, object: &Json<'_>, run: &mut Run, ignored: &[&str]) {
+        let mapped = self.dimensions.iter().map(|field| field.1).chain(self.records.iter().map(|field| field.0));
+        let known: Vec<&str> = mapped.flat_map(|paths| paths.split('|')).chain(ignored.iter().copied()).collect();
+        let is_known = |key: &str| {
+            known.iter().any(|path| path.split_once("{}").map_or(path.eq_ignore_ascii_case(key), |(_, end)| key.to_lowercase().ends_with(end)))
+        };
+        for (key, value) in object.members().iter().filter(|(key, _)| !is_known(key)) {
+            if let Json::Str(text) = value {
+                run.set_if_missing(&key.to_lowercase(), text);
+            }
+        }
+    }
+}
+
+pub fn set_dimensions(run: &mut Run, object: &Json<'_>, dimensions: &[(&str, &str)]) {
+    for &(key, paths) in dimensions {
+        match object.text_at(paths).as_deref() {
+            // How tools write a setting that was left unset.
+            None | Some("None" | "N/A") => {}
+            Some("-1") if key.ends_with("_length") => {}
+            Some(value) => run.set_setting(key, value),
+        }
+    }
+}

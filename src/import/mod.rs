@@ -1,0 +1,62 @@
+//! Bytes to fragments of runs: one module per format, and the registry that recognises each by its content.
+
+mod container;
+mod documents;
+mod intake;
+mod log;
+mod mapping;
+mod mlperf;
+mod profile;
+mod registry;
+mod results;
+mod serving;
+mod table;
+mod text;
+
+#[cfg(feature = "sqlite")]
+pub use container::read_database;
+pub use container::{Indexed, read_zip};
+pub use intake::{HEAD, Intake, read_bytes};
+
+use crate::model::{Input, Outcome};
+
+/// The longest JSON value, line or table that is held whole.
+pub const MAX_ELEMENT: usize = 256 << 20;
+
+/// Why a file gives no runs, in words that name the cause and the next step.
+#[derive(Debug)]
+enum Refusal {
+    /// Not a result. That is an error only if the user picked the file.
+    Unrelated(String),
+    /// It repeats numbers that other files hold.
+    Repeat(&'static str),
+    Broken(String),
+}
+
+type Reading = Result<Outcome, Refusal>;
+
+impl Refusal {
+    fn unknown() -> Self {
+        Self::Unrelated("No profile or benchmark result was recognised in it. The list of formats shows how to produce each.".into())
+    }
+
+    fn too_large(what: &str, limit: usize) -> String {
+        format!("{what} is larger than the limit of {} MiB. Split the file, or leave out its per-request detail.", limit >> 20)
+    }
+
+    fn outcome(self, input: &Input) -> Outcome {
+        match self {
+            Self::Unrelated(why) if !input.picked => Outcome::Skipped(why),
+            Self::Repeat(why) => Outcome::Skipped(why.into()),
+            Self::Unrelated(why) | Self::Broken(why) => Outcome::Failed(why),
+        }
+    }
+}
+
+/// An importer that is pushed a file's text.
+trait Reader {
+    /// Reads what it can of `text`, and returns how much it is done with. The rest comes again, with more.
+    fn read(&mut self, text: &str, last: bool) -> Result<usize, Refusal>;
+
+    fn finish(self: Box<Self>) -> Reading;
+}

@@ -1,0 +1,24 @@
+//! A printed table's percentages add up to 100, which shows when rows are missing.
+
+use crate::model::{Level, Notice};
+
+#[derive(Default)]
+pub struct Shares {
+    sum: f64,
+    /// How much rounding could have taken from the sum.
+    slack: f64,
+    line: u32,
+}
+
+impl Shares {
+    pub fn add(&mut self, percent: f64, rounding: f64, line: u32) {
+        *self = Self { sum: self.sum + percent, slack: self.slack + rounding, line };
+    }
+
+    /// Ends the table.
+    pub fn shortfall(&mut self, table: &str) -> Option<Notice> {
+        let Self { sum, slack, line } = std::mem::take(self);
+        let text = || format!("The table of {table} adds up to only {sum:.1}%: it is cut off or rows are missing, so totals are too low.");
+        (sum > 0.0 && sum + slack < 99.99).then(|| Notice::new(Level::Partial, text()).at(line))
+    }
+}

@@ -1,0 +1,101 @@
+//! Looking things up in a parsed JSON value.
+
+use std::borrow::Cow;
+
+pub use jiter::JsonValue as Json;
+
+pub type Member<'a> = (Cow<'a, str>, Json<'a>);
+
+pub trait Lookup<'a> {
+    /// An object's members, or none.
+    fn members(&self) -> &[Member<'a>];
+    /// An array's items, or none.
+    fn items(&self) -> &[Json<'a>];
+    /// The value at the first of several paths, `a>b|c>0`, that leads to one. Keys hold dots, hence the `>`.
+    fn at(&self, paths: &str) -> Option<&Json<'a>>;
+    /// A number, or a string that holds one.
+    fn number(&self) -> Option<f64>;
+    /// A scalar as text, or a list of scalars joined by commas.
+    fn text(&self) -> Option<Cow<'_, str>>;
+
+    fn has(&self, paths: &str) -> bool {
+        self.at(paths).is_some()
+    }
+
+    fn number_at(&self, paths: &str) -> Option<f64> {
+        self.at(paths)?.number()
+    }
+
+    fn text_at<'s>(&'s self, paths: &str) -> Option<Cow<'s, str>>
+    where
+        'a: 's,
+    {
+        self.at(paths)?.text()
+    }
+
+    fn items_at(&self, paths: &str) -> &[Json<'a>] {
+        self.at(paths).map_or(&[], Lookup::items)
+    }
+
+    fn members_at(&self, paths: &str) -> &[Member<'a>] {
+        self.at(paths).map_or(&[], Lookup::members)
+    }
+
+    /// Timestamps in nanoseconds are past what a double holds exactly.
+    fn integer_at(&self, paths: &str) -> Option<i64> {
+        match self.at(paths)? {
+            Json::Int(integer) => Some(*integer),
+            other => other.number().map(|number| number as i64),
+        }
+    }
+}
+
+impl<'a> Lookup<'a> for Json<'a> {
+    fn members(&self) -> &[Member<'a>] {
+        if let Json::Object(members) = self { members } else { &[] }
+    }
+
+    fn items(&self) -> &[Json<'a>] {
+        if let Json::Array(items) = self { items } else { &[] }
+    }
+
+    fn at(&self, paths: &str) -> Option<&Json<'a>> {
+        paths.split('|').find_map(|path| {
+            let found = path.split('>').try_fold(self, |value, step| match value {
+                Json::Array(items) => items.get(step.parse::<usize>().ok()?),
+                _ => value.members().iter().rfind(|(key, _)| key.eq_ignore_ascii_case(step)).map(|member| &member.1),
+            });
+            found.filter(|value| !matches!(value, Json::Null))
+        })
+    }
+
+    fn number(&self) -> Option<f64> {
+        match self {
+            Json::Int(integer) => Some(*integer as f64),
+            Json::BigInt(integer) => integer.to_string().parse().ok(),
+            Json::Float(float) => Some(*float),
+            Json::Str(text) => text.trim().parse().ok(),
+            _ => None,
+        }
+    }
+
+    fn text(&self) -> Option<Cow<'_, str>> {
+        Some(match self {
+            Json::Str(text) => Cow::Borrowed(text),
+            Json::Bool(flag) => flag.to_string().into(),
+            Json::Int(integer) => integer.to_string().into(),
+            Json::BigInt(integer) => integer.to_string().into(),
+            Json::Float(float) => float.to_string().into(),
+            Json::Array(items) => items.iter().map(Lookup::text).collect::<Option<Vec<_>>>()?.join(", ").into(),
+            Json::Null | Json::Object(_) => return None,
+        })
+    }
+}
+
+pub fn parse(text: &str) -> Option<Json<'_>> {
+    Json::parse(text.as_bytes(), true).ok()
+}
+
+pub fn object(members: Vec<Member<'_>>) -> Json<'_> {
+    Json::Object(members.into())
+}
