@@ -50,7 +50,7 @@ impl Objects {
     }
 
     pub fn add_plain(&mut self, run: Run) {
-        if !run.records.is_empty() || !self.plain.is_empty() && !run.dimensions.is_empty() {
+        if !run.records.is_empty() || !run.dimensions.is_empty() {
             self.plain.push(run);
         }
     }
@@ -78,10 +78,12 @@ impl Objects {
         let claimed = !self.runs.is_empty() || input.picked || input.file_name().eq_ignore_ascii_case("metadata.json");
         match self.verdict {
             Some(verdict) if self.runs.is_empty() => verdict,
-            _ if self.runs.is_empty() && self.plain.is_empty() => {
+            _ if self.runs.is_empty() && self.plain.iter().all(|run| run.records.is_empty()) => {
                 Err(Refusal::Unrelated("It holds no numbers to measure by. Check that this is the result and not its settings.".into()))
             }
-            _ if claimed => Ok(Outcome::Read(self.runs.into_iter().chain(self.plain).collect())),
+            _ if claimed => Ok(Outcome::Read({
+ let all = self.runs.is_empty();
+ self.runs.into_iter().chain(self.plain.into_iter().filter(|run| all || !run.records.is_empty())).collect() })),
             _ if input.is_named_as_data() => Ok(Outcome::Unclaimed(self.plain)),
             _ => Err(Refusal::unknown()),
         }
@@ -123,7 +125,7 @@ impl Visitor for Taken {
         let object = json.next_value()?;
         match recognise(&object) {
             Some(format) => self.objects.add(format, &object, &self.input),
-            None => self.objects.add_plain(plain::read_object(&object, &self.input)),
+            None => plain::read_object(&object, &self.input).into_iter().for_each(|run| self.objects.add_plain(run)),
         }
         Ok(json.current_index())
     }

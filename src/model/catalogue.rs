@@ -71,6 +71,7 @@ metrics! {
     request_goodput, "Goodput", "req/s", Higher, "Requests a second within the limits that the benchmark was given.";
     goodput_within_limits, "Goodput within your limits", "req/s", Higher, "Requests a second within the limits typed into perfdrop.";
     scheduled_request_rate, "Scheduled rate", "req/s", Higher, "Requests or samples offered a second.";
+    stream_count, "Streams", "", Higher, "Samples a query: the result of MultiStream in early MLPerf rounds.";
     total_token_throughput, "Total token throughput", "tokens/s", Higher, "Input plus output tokens a second.";
     input_token_throughput, "Input throughput", "tokens/s", Higher, "Prompt tokens a second.";
     output_token_throughput_per_gpu, "Output throughput per GPU", "tokens/s", Higher, "Output throughput divided by the number of GPUs.";

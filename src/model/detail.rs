@@ -46,6 +46,11 @@ impl Request {
         "output_sequence_length",
     ];
 
+    pub fn values_mut(&mut self) -> [&mut Option<f64>; 7] {
+        let Self { start, latency, first_token, second_token, inter_token, input_tokens, output_tokens, .. } = self;
+        [start, latency, first_token, second_token, inter_token, input_tokens, output_tokens]
+    }
+
     pub fn value(&self, metric: &str) -> Option<f64> {
         match metric {
             "request_latency" => self.latency,

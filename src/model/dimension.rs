@@ -43,7 +43,7 @@ pub const CONFIGURATIONS: &[&str] = &[
 
 const PROVENANCE: &[&str] = &[
     "run", "file", "run_folder", "repeat", "date", "timestamp", "pid", "host", "cli_command", "partial", "log_dir", "id",
-    "run_id", "uuid", "location", "seed", "trial", "iteration", "tag", "model_path", "accuracy", "profile",
+    "run_id", "uuid", "location", "seed", "trial", "iteration", "tag", "model_path", "accuracy", "profile", "busy_gpus",
 ];
 
 /// Whether a key is a setting whose value is a number.
@@ -66,6 +66,13 @@ pub fn usual_role(key: &str) -> Role {
 pub fn position(key: &str) -> usize {
     let known = CONFIGURATIONS.iter().chain(LOADS).position(|known| *known == key);
     if key.starts_with("folder") { 0 } else { known.map_or(usize::MAX, |at| at + 1) }
+}
+
+/// A value as it reads in a name: a bare number or flag says whose it is.
+pub fn phrase(key: &str, value: &str) -> String {
+    let is_bare = value.parse::<f64>().is_ok() || matches!(value, "true" | "false");
+    let names_itself = key.starts_with("folder") || ["run_folder", "file", "repeat"].contains(&key);
+    if is_bare && !names_itself { format!("{} {value}", key.replace('_', " ")) } else { value.into() }
 }
 
 /// Orders values as numbers where they are numbers, with `inf` last among them, and then as text.

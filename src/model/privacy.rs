@@ -120,7 +120,8 @@ pub fn without_secrets(text: &str) -> Cow<'_, str> {
             _ => kept.push(without_credentials(argument)),
         }
     }
-    kept.join(" ").into()
+    let unchanged = kept.iter().all(|argument| matches!(argument, Cow::Borrowed(_)) && argument != REMOVED);
+    if unchanged { text.into() } else { kept.join(" ").into() }
 }
 
 /// Unlike a key in a file, `--input` and `--output` name files.

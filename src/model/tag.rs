@@ -95,6 +95,11 @@ impl Tag {
         catalogue::find(&self.metric).filter(|_| self.stat != Stat::Plain)
     }
 
+    /// Orders tags as tables list them: the run's before a GPU's, and the catalogue's first.
+    pub fn order(self) -> impl Ord {
+        (self.gpu.is_some(), catalogue::position(&self.metric).unwrap_or(usize::MAX), self.metric, self.gpu, self.stat)
+    }
+
     /// Less spread is better for any metric that has a direction.
     pub fn direction(self) -> Direction {
         match self.known().map_or(Direction::Neither, |metric| metric.direction) {

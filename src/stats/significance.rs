@@ -2,8 +2,9 @@
 
 use super::mean;
 
-/// The chance of reporting any change between equal builds.
-pub const ALPHA: f64 = 0.05;
+/// The chance of reporting any change between equal builds. Half the usual 5%, as real noise is not quite log-normal.
+pub const FALSE_ALARMS: f64 = 0.025;
+const ALPHA: f64 = 0.05;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Welch {

@@ -129,6 +129,7 @@ impl Accumulator {
         self.attribution.apply(work, &mut activities);
         let gpus = self.timeline.finish(&activities);
         activities.retain(|activity| activity.calls > 0);
+        activities.sort_by_key(|activity| (activity.group, std::cmp::Reverse(activity.total)));
         Profile { activities, gpus, short_launches: self.short_launches, pageable_ns: self.pageable_ns }
     }
 }

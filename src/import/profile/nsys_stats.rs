@@ -5,7 +5,7 @@ use std::mem;
 use super::{accumulator::Accumulator, launch_table::LaunchTable, nsys_summary::Summary, profile_run, with_profile};
 use crate::{
     import::{log::Scanner, registry::LogFormat},
-    model::{Activity, Family, Grade, Input, Profile, Run},
+    model::{Activity, Family, Grade, Profile, Run},
     source::cells::{CsvLine, cut_at, rule_ends, spaced},
 };
 

@@ -1,0 +1,92 @@
+//! A change in GPU time, kernel by kernel. The rows add up to the change in the total.
+
+use itertools::Itertools;
+
+use crate::model::{Group, Map, Run, Sym, kernel_name};
+
+#[derive(Clone, Copy, Default)]
+pub struct Row {
+    pub name: Sym,
+    /// Of the baseline and the candidate, as means over their repeats.
+    pub calls: [f64; 2],
+    /// In milliseconds.
+    pub time: [f64; 2],
+}
+
+impl Row {
+    pub fn change(&self) -> f64 {
+        self.time[1] - self.time[0]
+    }
+
+    /// The part of the change that the number of calls explains. The rest is the time per call.
+    pub fn by_calls(&self) -> f64 {
+        if self.is_matched() { (self.calls[1] - self.calls[0]) * self.time[0] / self.calls[0] } else { self.change() }
+    }
+
+    pub fn cause(&self) -> &'static str {
+        let (by_calls, per_call) = (self.by_calls(), self.change() - self.by_calls());
+        match (by_calls.abs() > per_call.abs(), by_calls > 0.0, per_call > 0.0) {
+            _ if self.calls[0] == 0.0 => "new",
+            _ if self.calls[1] == 0.0 => "removed",
+            _ if by_calls == 0.0 && per_call == 0.0 => "same",
+            (true, true, _) => "called more often",
+            (true, false, _) => "called less often",
+            (false, _, true) => "slower per call",
+            (false, _, false) => "faster per call",
+        }
+    }
+
+    fn is_matched(&self) -> bool {
+        self.calls.iter().all(|calls| *calls > 0.0)
+    }
+
+    fn plus(self, other: Self) -> Self {
+        let sum = |a: [f64; 2], b: [f64; 2]| [a[0] + b[0], a[1] + b[1]];
+        let name = if uncut(&self.name).is_some() { other.name } else { self.name };
+        Self { name, calls: sum(self.calls, other.calls), time: sum(self.time, other.time) }
+    }
+}
+
+/// What is left of a name that a profiler cut off.
+fn uncut(name: &str) -> Option<&str> {
+    name.strip_suffix('…').or_else(|| name.strip_suffix("..."))
+}
+
+/// Largest change first. Names that find no equal are matched by ever looser keys.
+pub fn diff(sides: &[Vec<&Run>; 2]) -> Vec<Row> {
+    let mut exact: Map<Sym, Row> = Map::default();
+    for (side, runs) in sides.iter().enumerate() {
+        for activity in runs.iter().filter_map(|run| run.profile.as_ref()).flat_map(|profile| profile.group(Group::Gpu)) {
+            let row = exact.entry(activity.name).or_insert(Row { name: activity.name, ..Row::default() });
+            row.calls[side] += activity.calls as f64 / runs.len() as f64;
+            row.time[side] += activity.total.unwrap_or(0) as f64 / 1e6 / runs.len() as f64;
+        }
+    }
+    let (mut rows, mut alone): (Vec<Row>, Vec<Row>) = exact.into_values().partition(Row::is_matched);
+    let instance = |name: &str| kernel_name::instance(uncut(name).unwrap_or(name));
+    alone = regroup(alone, &mut rows, instance);
+    let stems: Vec<String> = alone.iter().filter(|row| uncut(&row.name).is_some()).map(|row| instance(&row.name)).sorted().collect();
+    if !stems.is_empty() {
+        // A cut can fall inside a word that `instance` would have rewritten, so a stem's last word is not compared.
+        let stems: Vec<&str> = stems.iter().map(|stem| stem.rfind([',', '<']).map_or(stem.as_str(), |end| &stem[..=end])).sorted().collect();
+        let stem = |name: String| stems[..stems.partition_point(|stem| **stem <= *name)].last().filter(|stem| name.starts_with(**stem)).map_or(name.clone(), |stem| (*stem).into());
+        alone = regroup(alone, &mut rows, |name| stem(instance(name)));
+    }
+    alone = regroup(alone, &mut rows, |name| kernel_name::base(uncut(name).unwrap_or(name)));
+    rows.extend(alone);
+    rows.sort_by(|a, b| b.change().abs().total_cmp(&a.change().abs()));
+    rows
+}
+
+/// Moves to `matched` the rows that meet the other side under a key, and returns the rest.
+fn regroup(alone: Vec<Row>, matched: &mut Vec<Row>, key: impl Fn(&str) -> String) -> Vec<Row> {
+    let (mut groups, mut rest): (Map<String, Vec<Row>>, _) = (Map::default(), Vec::new());
+    alone.into_iter().for_each(|row| groups.entry(key(&row.name)).or_default().push(row));
+    for rows in groups.into_values() {
+        match rows.iter().copied().reduce(Row::plus).filter(Row::is_matched) {
+            Some(sum) => matched.push(sum),
+            None => rest.extend(rows),
+        }
+    }
+    rest
+}

@@ -1,0 +1,62 @@
+//! Runs as series over a load, and the best trade-offs among them.
+
+use super::{Directions, group, headline, rank::Objective};
+use crate::{
+    join::{Keys, names},
+    model::{Role, Run, Stat, Tag},
+};
+
+pub struct Series<'a> {
+    pub name: String,
+    /// In order of load: its label, and its repeats.
+    pub points: Vec<(String, Vec<&'a Run>)>,
+}
+
+pub fn series<'a>(runs: &[&'a Run], keys: &Keys) -> Vec<Series<'a>> {
+    let configurations = keys.varying(runs, &[Role::Configuration]);
+    let groups = group(runs, &configurations);
+    let firsts: Vec<&Run> = groups.iter().map(|(_, runs)| runs[0]).collect();
+    let all_loads = keys.loads(runs);
+    let points = |runs: &[&'a Run]| {
+        let own = keys.loads(runs);
+        let loads = if own.is_empty() { &all_loads } else { &own };
+        let label = |values: &[Option<_>]| values.iter().flatten().map(ToString::to_string).collect::<Vec<_>>().join("/");
+        group(runs, loads).into_iter().map(|(values, runs)| (label(&values), runs)).collect()
+    };
+    groups.iter().zip(names::distinguish(&firsts, &configurations)).map(|((_, runs), name)| Series { name: name.join(", "), points: points(runs) }).collect()
+}
+
+/// A tag that most of the runs have; failing that, one that any has.
+fn first_present(runs: &[&Run], tags: &[Tag]) -> Option<Tag> {
+    let count = |tag: &Tag| runs.iter().filter(|run| run.record(*tag).is_some()).count();
+    tags.iter().find(|tag| count(tag) * 2 > runs.len()).or_else(|| tags.iter().find(|tag| count(tag) > 0)).copied()
+}
+
+pub fn default_gain(runs: &[&Run], directions: &Directions) -> Option<Tag> {
+    let rates = ["output_token_throughput", "request_throughput", "total_token_throughput"].map(Tag::avg);
+    first_present(runs, &rates).or_else(|| headline::of_runs(runs, directions).first().copied())
+}
+
+pub fn default_cost(runs: &[&Run]) -> Option<Tag> {
+    let metrics = ["time_to_first_token", "request_latency", "inter_token_latency"];
+    let tags: Vec<Tag> = metrics.iter().flat_map(|metric| [Stat::P99, Stat::P50, Stat::Avg].map(|stat| Tag::new(metric, stat))).collect();
+    first_present(runs, &tags)
+}
+
+/// The user's objectives, or else the most throughput.
+pub fn objectives(chosen: &[Objective], runs: &[&Run], directions: &Directions) -> Vec<Objective> {
+    let usual = || default_gain(runs, directions).map(|tag| Objective { tag, weight: super::direction(tag, directions).sign() });
+    if chosen.is_empty() { usual().into_iter().collect() } else { chosen.to_vec() }
+}
+
+/// The points that no other beats on both axes, in order. Each sign is 1 where higher is better, and −1 where lower is.
+pub fn pareto(mut points: Vec<(f64, f64)>, signs: (f64, f64)) -> Vec<(f64, f64)> {
+    points.sort_by(|a, b| (signs.0 * b.0).total_cmp(&(signs.0 * a.0)).then((signs.1 * b.1).total_cmp(&(signs.1 * a.1))));
+    let mut best = f64::NEG_INFINITY;
+    points.retain(|point| {
+        let gains = signs.1 * point.1 > best;
+        best = best.max(signs.1 * point.1);
+        gains
+    });
+    points
+}

@@ -1,0 +1,7 @@
+//! Other benchmarks' results, and people's own JSON and tables.
+
+pub mod engines;
+pub mod harnesses;
+pub mod own_keys;
+pub mod plain;
+pub mod plain_table;

@@ -1,0 +1,80 @@
+//! An object under its own keys, split as the ml-auto-solutions converter splits it: by Python's `float()`.
+
+use itertools::Itertools;
+
+use crate::{
+    model::{Input, OwnKey, Run, privacy},
+    source::json::{Json, Lookup},
+};
+
+pub fn keep(run: &mut Run, object: &Json<'_>, input: &Input) {
+    if !input.own_keys {
+        return;
+    }
+    for (key, value) in object.members().iter().filter(|(key, value)| !is_secret(key, value)) {
+        let number = python_float(value);
+        let mut json = String::new();
+        match number {
+            Some(number) if number.is_finite() => write(&Json::Float(number), &mut json),
+            // The export leaves it out, with a notice.
+            Some(_) => {}
+            None => write(value, &mut json),
+        }
+        run.own_keys.retain(|earlier| earlier.key != &**key);
+        run.own_keys.push(OwnKey { key: (**key).into(), json: json.into(), is_metric: number.is_some() });
+    }
+}
+
+fn is_secret(key: &str, value: &Json<'_>) -> bool {
+    privacy::is_secret(key, &value.text().unwrap_or_default())
+}
+
+fn python_float(value: &Json<'_>) -> Option<f64> {
+    match value {
+        Json::Bool(flag) => Some(f64::from(*flag)),
+        Json::BigInt(_) => value.number().filter(|number| number.is_finite()),
+        Json::Str(text) => {
+            let characters: Vec<char> = text.trim_matches(|c: char| c.is_whitespace() || ('\x1c'..='\x1f').contains(&c)).chars().map(ascii_digit).collect();
+            let is_digit = |at: Option<usize>| at.and_then(|at| characters.get(at)).is_some_and(char::is_ascii_digit);
+            let underscores_fit = characters.iter().positions(|c| *c == '_').all(|at| is_digit(at.checked_sub(1)) && is_digit(Some(at + 1)));
+            characters.iter().filter(|c| **c != '_').collect::<String>().parse().ok().filter(|_| underscores_fit)
+        }
+        _ => value.number(),
+    }
+}
+
+/// Python reads the decimal digits of every script. Each has ten in a row, from one of these zeros.
+fn ascii_digit(c: char) -> char {
+    const ZEROS: [u32; 24] = [
+        0x660, 0x6f0, 0x7c0, 0x966, 0x9e6, 0xa66, 0xae6, 0xb66, 0xbe6, 0xc66, 0xce6, 0xd66, 0xde6, 0xe50, 0xed0, 0xf20, 0x1040, 0x1090, 0x17e0,
+        0x1810, 0x1946, 0x19d0, 0x1b50, 0xff10,
+    ];
+    ZEROS.iter().find_map(|zero| char::from_digit(u32::from(c).checked_sub(*zero)?, 10)).unwrap_or(c)
+}
+
+fn write(value: &Json<'_>, json: &mut String) {
+    let quote = |text: &str, json: &mut String| json.push_str(&serde_json::to_string(text).unwrap_or_default());
+    match value {
+        Json::Str(text) => quote(&privacy::without_secrets(text), json),
+        Json::Float(number) => json.push_str(&serde_json::to_string(number).unwrap_or_default()),
+        Json::Array(items) => {
+            json.push('[');
+            for (at, item) in items.iter().enumerate() {
+                json.extend((at > 0).then_some(','));
+                write(item, json);
+            }
+            json.push(']');
+        }
+        Json::Object(members) => {
+            json.push('{');
+            for (at, (key, member)) in members.iter().filter(|(key, member)| !is_secret(key, member)).enumerate() {
+                json.extend((at > 0).then_some(','));
+                quote(key, json);
+                json.push(':');
+                write(member, json);
+            }
+            json.push('}');
+        }
+        scalar => json.push_str(scalar.text().as_deref().unwrap_or("null")),
+    }
+}

@@ -1,0 +1,117 @@
+//! Any JSON object: numbers become records, and the rest dimensions.
+
+use super::own_keys;
+use crate::{
+    import::Reading,
+    model::{Family, Grade, Input, Kind, Outcome, Record, Run, Status, Tag, catalogue, dimension, privacy, unit},
+    source::json::{Json, Lookup},
+};
+
+/// Longer text is prose or data, not a setting.
+const LONGEST_TEXT: usize = 400;
+/// An object with more fields is a data set, not a run.
+const MOST_FIELDS: usize = 4096;
+
+/// Last words of keys whose values are labels, however numeric they look.
+const LABEL_WORDS: &[&str] = &[
+    "version", "ver", "release", "commit", "sha", "hash", "rev", "revision", "date", "datetime", "timestamp", "id", "uuid",
+    "pid", "serial", "seed", "branch", "tag", "name", "build", "driver", "label",
+];
+const LABEL_KEYS: &[&str] = &["cuda", "cudnn", "tensorrt", "python", "pytorch", "torch", "nccl", "rocm", "vllm", "os", "run", "trial", "repeat", "iteration"];
+
+pub fn plain_run(format: &str) -> Run {
+    Run::fragment(Kind::Other, format, Family::Alone, Grade::Summary)
+}
+
+/// Whether a key names a setting or a label.
+pub fn is_label_key(key: &str) -> bool {
+    let mut spaced = String::new();
+    for (before, c) in std::iter::once(' ').chain(key.chars()).zip(key.chars()) {
+        spaced.extend((before.is_lowercase() && c.is_uppercase()).then_some('_').into_iter().chain([c]));
+    }
+    let key = dimension::snake_case(&spaced);
+    let is_setting = dimension::is_count(&key) || dimension::CONFIGURATIONS.contains(&key.as_str());
+    is_setting || LABEL_KEYS.contains(&key.as_str()) || key.rsplit('_').next().is_some_and(|word| LABEL_WORDS.contains(&word))
+}
+
+/// Whether text that parses as a number is a date, a commit id or a code.
+pub fn is_label_text(text: &str) -> bool {
+    let digits = text.bytes().all(|byte| byte.is_ascii_digit());
+    let part = |range: std::ops::Range<usize>| text.get(range).and_then(|part| part.parse::<u32>().ok()).unwrap_or(0);
+    let is_date = matches!(text.len(), 8 | 14) && (2000..2100).contains(&part(0..4)) && (1..=12).contains(&part(4..6)) && (1..=31).contains(&part(6..8));
+    let is_commit = text.len() >= 7 && text.contains('e') && text.bytes().all(|byte| byte.is_ascii_hexdigit());
+    digits && (is_date || text.len() > 1 && text.starts_with('0')) || is_commit
+}
+
+/// A record under the key, which is taken for a metric of the catalogue only where its unit leaves no doubt.
+pub fn record(key: &str, value: f64, spelling: &str) -> Record {
+    let (unit, factor) = unit::canonical(spelling).unwrap_or((spelling, 1.0));
+    let certain = |metric: &&catalogue::Metric| metric.unit == unit || unit.is_empty() && ![unit::MS, unit::BYTES].contains(&metric.unit);
+    let tag = catalogue::find(key).filter(certain).map_or_else(|| Tag::parse(key), |metric| Tag::avg(metric.name));
+    let record = Record::new(tag, unit::scaled(value, factor), key);
+    if tag.known().is_some() { record } else { Record { unit: unit.into(), ..record } }
+}
+
+pub fn set_text(run: &mut Run, key: &str, text: &str) {
+    match Status::from_key(text) {
+        Some(status) if key.eq_ignore_ascii_case("status") => run.status = status,
+        _ if text.len() > LONGEST_TEXT && !privacy::is_private(key, text) => {}
+        _ => run.set_setting(key, text),
+    }
+}
+
+/// Adds a member of an object. Nested keys are joined with dots.
+pub fn field(run: &mut Run, key: &str, value: &Json<'_>) {
+    if run.records.len() + run.dimensions.len() >= MOST_FIELDS {
+        return run.note(crate::model::Level::Warning, format!("Only the first {MOST_FIELDS} fields were read."));
+    }
+    if let Json::Object(members) = value {
+        return members.iter().for_each(|(inner, value)| field(run, &format!("{key}.{inner}"), value));
+    }
+    let Some(text) = value.text().filter(|text| !privacy::is_secret(key, text)) else { return };
+    let is_label = is_label_key(key) || matches!(value, Json::Str(_)) && is_label_text(text.trim());
+    match value.number() {
+        Some(number) if !is_label => run.add(record(key, number, if key.ends_with("_ms") { unit::MS } else { "" })),
+        _ => set_text(run, key, &text),
+    }
+}
+
+/// One run, or one for each item where the object wraps a single list of results.
+pub fn read_object(object: &Json<'_>, input: &Input) -> Vec<Run> {
+    let fill = |mut run: Run, object: &Json<'_>| {
+        object.members().iter().for_each(|(key, value)| field(&mut run, key, value));
+        run
+    };
+    let mut run = fill(plain_run("JSON"), object);
+    let lists: Vec<_> = object.members().iter().filter(|(key, value)| matches!(value.items(), [Json::Object(_), ..]) && !privacy::is_secret(key, "")).collect();
+    if let ([(_, list)], true) = (&lists[..], run.records.is_empty()) {
+        return list.items().iter().map(|item| fill(run.clone(), item)).collect();
+    }
+    own_keys::keep(&mut run, object, input);
+    vec![run]
+}
+
+/// A `{dimensions, metrics}` line, ours or the ml-auto-solutions converter's.
+pub fn read_records(line: &Json<'_>, _: &Input) -> Reading {
+    let mut run = plain_run("metric records");
+    for (key, value) in line.members_at("dimensions") {
+        value.text().inspect(|text| set_text(&mut run, key, text));
+    }
+    for (key, value) in line.members_at("metrics").iter().take(MOST_FIELDS * 4).filter(|(key, _)| !privacy::is_secret(key, "0")) {
+        value.number().inspect(|value| run.measure(Tag::parse(key), *value, key));
+    }
+    recognise_kind(&mut run);
+    Ok(Outcome::Read(vec![run]))
+}
+
+/// Exported runs come back as the kind that they were, so that they get the same headline metrics.
+pub fn recognise_kind(run: &mut Run) {
+    run.kind = match run.dimension("tool").unwrap_or_default().as_str() {
+        "mlperf" => Kind::Mlperf,
+        "perf_analyzer" | "model-analyzer" => Kind::Triton,
+        "vllm throughput" | "vllm latency" | "trtllm-bench" | "llama-bench" => Kind::Batch,
+        "genai-perf" | "aiperf" | "vllm" | "sglang" | "guidellm" | "inferencemax" => Kind::Serving,
+        "nvprof" | "nsys" | "ncu" | "pytorch" => Kind::Profile,
+        _ => Kind::Other,
+    };
+}

@@ -1,0 +1,41 @@
+//! The report in a URL's fragment: `r1.`, then its JSON in zlib, whose checksum shows a cut, in URL-safe base 64.
+
+use std::io::{Read, Write};
+
+use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
+use flate2::{Compression, read::ZlibDecoder, write::ZlibEncoder};
+
+use super::{Error, Report, file};
+
+/// Slack and Outlook cut longer links.
+pub const COMFORTABLE: usize = 4_000;
+/// Firefox opens no longer address.
+pub const LONGEST: usize = 1_000_000;
+pub const MAX_UNPACKED: usize = 32 << 20;
+
+/// The fragment for a report that `share` has prepared; `None` if no browser could open it.
+pub fn encode(report: &Report) -> Option<String> {
+    let json = Some(file::encode(report)).filter(|json| json.len() <= MAX_UNPACKED)?;
+    let mut encoder = ZlibEncoder::new(Vec::new(), if json.len() < 1 << 18 { Compression::best() } else { Compression::fast() });
+    let packed = encoder.write_all(&json).and_then(|()| encoder.finish()).ok()?;
+    Some(format!("r{}.{}", file::VERSION, URL_SAFE_NO_PAD.encode(packed))).filter(|fragment| fragment.len() <= LONGEST)
+}
+
+/// Whether a fragment claims to hold a report.
+pub fn is_report(fragment: &str) -> bool {
+    matches!(fragment.as_bytes(), [b'r', b'0'..=b'9', ..])
+}
+
+pub fn decode(fragment: &str) -> Result<Report, Error> {
+    let (version, data) = fragment.strip_prefix('r').and_then(|rest| rest.split_once('.')).ok_or(Error::Damaged)?;
+    match version.parse() {
+        Ok(file::VERSION) => {}
+        Ok(version) if version > file::VERSION => return Err(Error::Newer(version)),
+        _ => return Err(Error::Damaged),
+    }
+    // A sentence's punctuation often sticks to a pasted link.
+    let packed = URL_SAFE_NO_PAD.decode(data.trim_end_matches(['.', ',', ')', '>'])).map_err(|_| Error::Damaged)?;
+    let mut json = Vec::new();
+    ZlibDecoder::new(&packed[..]).take(MAX_UNPACKED as u64 + 1).read_to_end(&mut json).map_err(|_| Error::Damaged)?;
+    if json.len() > MAX_UNPACKED { Err(Error::TooLarge) } else { file::decode(&json) }
+}

@@ -1,0 +1,156 @@
+//! A report is runs and the view of them. Links, files and the browser's store all hold one.
+
+pub mod file;
+pub mod link;
+mod open;
+pub mod share;
+mod stored;
+mod stored_profile;
+mod view;
+
+use std::{collections::BTreeMap, sync::Arc};
+
+pub use view::{Page, Side, View};
+
+use crate::{
+    analysis::{Condition, Directions, Limit, derive::derive},
+    join::{self, Keys},
+    model::{Kind, Map, Record, Role, Run, RunId, SetBy, Status, Sym, Tag},
+};
+
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum Error {
+    #[error("This link is cut off or altered. Chat and mail programs shorten long links: ask for it again, or for the report as a file.")]
+    Damaged,
+    #[error("This report was made by a newer perfdrop (format {0}). Reload the page, or update the program.")]
+    Newer(u64),
+    #[error("This link unpacks to more than {} MiB, which is the limit. Ask for the report as a file.", link::MAX_UNPACKED >> 20)]
+    TooLarge,
+    #[error("This report is cut off or not valid ({0}). Save it again.")]
+    Invalid(String),
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Report {
+    pub title: String,
+    pub note: String,
+    /// Roles that the user has chosen.
+    pub roles: BTreeMap<Sym, Role>,
+    pub directions: Directions,
+    /// Limits on single requests.
+    pub goodput: Vec<Limit>,
+    pub view: View,
+    runs: Arc<Vec<Run>>,
+    keys: Arc<Keys>,
+    /// MLPerf system descriptions, for runs that are added later.
+    systems: Vec<Run>,
+}
+
+impl Report {
+    pub fn runs(&self) -> &[Run] {
+        &self.runs
+    }
+
+    pub fn keys(&self) -> &Keys {
+        &self.keys
+    }
+
+    pub fn run(&self, id: RunId) -> Option<&Run> {
+        self.runs.iter().find(|run| run.id == id)
+    }
+
+    /// Changes the runs, then works out again all that follows from them and from the settings.
+    pub fn edit<T>(&mut self, change: impl FnOnce(&mut Vec<Run>) -> T) -> T {
+        let runs = Arc::make_mut(&mut self.runs);
+        let result = change(runs);
+        runs.iter_mut().for_each(|run| derive(run, &self.goodput));
+        self.keys = Arc::new(Keys::of(runs, &self.roles));
+        join::names::assign(runs, &self.keys);
+        result
+    }
+
+    /// Sets a dimension on the chosen runs. An empty value removes it.
+    pub fn set_dimension(&mut self, chosen: impl Fn(&Run) -> bool, key: &str, value: &str) {
+        let set = |run: &mut Run| match Status::from_key(value).filter(|_| key == "status") {
+            Some(status) => run.status = status,
+            None if value.is_empty() => run.unset(key),
+            None => run.set_by(SetBy::User, key, value),
+        };
+        self.edit(|runs| runs.iter_mut().filter(|run| chosen(run)).for_each(set));
+    }
+
+    /// Turns a column of numbers into a dimension, or a dimension's numbers into a metric.
+    pub fn convert(&mut self, key: Sym) {
+        let tag = Tag::parse(&key);
+        let is_metric = self.runs.iter().any(|run| run.record(tag).is_some());
+        let convert = |run: &mut Run| match (run.value(tag), run.get(key).and_then(|text| text.parse().ok())) {
+            (Some(value), _) => {
+                run.records.retain(|record| record.tag != tag);
+                run.set_by(SetBy::User, &key, &value.to_string());
+            }
+            (None, Some(value)) if !is_metric && f64::is_finite(value) => {
+                run.unset(&key);
+                run.add(Record::new(tag, value, &key));
+            }
+            _ => {}
+        };
+        self.edit(|runs| runs.iter_mut().for_each(convert));
+    }
+
+    /// How many runs there are of each kind.
+    pub fn kinds(&self) -> Map<Kind, usize> {
+        let mut kinds: Map<Kind, usize> = Map::default();
+        self.runs.iter().for_each(|run| *kinds.entry(run.kind).or_default() += 1);
+        kinds.sort_keys();
+        kinds
+    }
+
+    /// The kind of run that tables and charts show. Kinds share too few metrics to be shown together.
+    pub fn kind(&self) -> Kind {
+        let kinds = self.kinds();
+        self.view.kind.filter(|kind| kinds.contains_key(kind)).or(kinds.keys().next().copied()).unwrap_or_default()
+    }
+
+    /// The runs of that kind which pass the view's filters.
+    pub fn shown(&self) -> Vec<&Run> {
+        let terms = self.view.filters.iter().map(String::as_str).chain(self.view.find.split_whitespace());
+        let (kind, conditions) = (self.kind(), terms.map(Condition::parse).collect::<Vec<_>>());
+        // Two values of one dimension mean either.
+        let either = |run: &Run, condition: &Condition| conditions.iter().any(|other| condition.is_alternative_to(other) && other.holds(run));
+        self.runs.iter().filter(|run| run.kind == kind && conditions.iter().all(|condition| condition.holds(run) || either(run, condition))).collect()
+    }
+
+    /// Whether a run takes part in charts, rankings and comparisons.
+    pub fn counts(&self, run: &Run) -> bool {
+        run.status == Status::Valid || self.view.all_statuses
+    }
+
+    pub fn counted(&self) -> Vec<&Run> {
+        self.shown().into_iter().filter(|run| self.counts(run)).collect()
+    }
+
+    /// The runs of one side of a comparison. One that was picked by itself counts whatever its status.
+    pub fn side(&self, side: &Side) -> Vec<&Run> {
+        match side {
+            Side::Run(id) => self.run(*id).into_iter().collect(),
+            Side::Set(key, value) => self.counted().into_iter().filter(|run| run.get(*key) == Some(*value)).collect(),
+        }
+    }
+
+    /// The baseline and the candidates: the user's, or else the two that most plainly differ.
+    pub fn sides(&self) -> Vec<Side> {
+        let chosen: Vec<Side> = self.view.sides.iter().copied().filter(|side| !self.side(side).is_empty()).collect();
+        if chosen.len() >= 2 {
+            return chosen;
+        }
+        let runs = self.counted();
+        let key = self.keys.varying(&runs, &[Role::Configuration]).first().copied().filter(|_| runs.len() > 2);
+        let sets = key.map(|key| crate::analysis::group(&runs, &[key]).into_iter().filter_map(|(values, _)| Some(Side::Set(key, values[0]?))).take(2).collect::<Vec<_>>());
+        sets.filter(|sets| sets.len() == 2).unwrap_or_else(|| runs.iter().take(2).map(|run| Side::Run(run.id)).collect())
+    }
+
+    /// The run that the Run view shows.
+    pub fn current(&self) -> Option<&Run> {
+        self.view.run.and_then(|id| self.run(id)).or(self.runs.first())
+    }
+}
