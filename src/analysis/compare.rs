@@ -83,7 +83,7 @@ impl Change {
 }
 
 /// `named` are the tags that decide, in place of the headline metrics.
-pub fn compare<'a>(sides: [&[&'a Run]; 2], keys: [&Keys; 2], directions: &Directions, named: &[Tag]) -> Comparison<'a> {
+pub fn compare<'a>(sides: [&[&'a Run]; 2], keys: &Keys, directions: &Directions, named: &[Tag]) -> Comparison<'a> {
     let pairing = pairing::pair(sides, keys);
     let pair = |(name, sides): (String, [Vec<&'a Run>; 2])| {
         let all = sides.concat();

@@ -18,9 +18,9 @@ pub struct Pairing<'a> {
 }
 
 /// Pairs on the dimensions that vary within a set, so sets that differ throughout in, say, model still pair by load.
-pub fn pair<'a>(sides: [&[&'a Run]; 2], keys: [&Keys; 2]) -> Pairing<'a> {
-    let varying = |roles: &[Role]| (0..2).flat_map(|side| keys[side].varying(sides[side], roles)).unique().collect::<Vec<Sym>>();
-    let (configurations, loads) = (varying(&[Role::Configuration]), (0..2).flat_map(|side| keys[side].loads(sides[side])).unique().collect_vec());
+pub fn pair<'a>(sides: [&[&'a Run]; 2], keys: &Keys) -> Pairing<'a> {
+    let varying = |roles: &[Role]| (0..2).flat_map(|side| keys.varying(sides[side], roles)).unique().collect::<Vec<Sym>>();
+    let (configurations, loads) = (varying(&[Role::Configuration]), (0..2).flat_map(|side| keys.loads(sides[side])).unique().collect_vec());
     let on = configurations.iter().chain(&loads).copied().unique().collect_vec();
     let mut candidates: Map<_, _> = group(sides[1], &on).into_iter().map(|(values, runs)| (values, Some(runs))).collect();
     let (mut matched, mut alone) = (Vec::new(), Vec::new());

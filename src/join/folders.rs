@@ -31,7 +31,9 @@ pub fn derive(runs: &mut [Run]) {
     let mut families: Map<(&str, String), Set<&str>> = Map::default();
     for (run, path) in runs.iter().filter_map(|run| Some((run, path(run)?))) {
         for (parent, _, name) in steps(path) {
-            without_load(name, run).into_iter().for_each(|mask| drop(families.entry((parent, mask)).or_default().insert(name)));
+            if let Some(mask) = without_load(name, run) {
+ families.entry((parent, mask)).or_default().insert(name);
+}
         }
     }
     let total = runs.iter().filter_map(path).count();

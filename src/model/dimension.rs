@@ -65,7 +65,7 @@ pub fn usual_role(key: &str) -> Role {
 /// Where a key stands among a run's dimensions: folders, known settings, loads, then the rest.
 pub fn position(key: &str) -> usize {
     let known = CONFIGURATIONS.iter().chain(LOADS).position(|known| *known == key);
-    if key.starts_with("folder") { 0 } else { known.map_or(usize::MAX, |at| at + 1) }
+    if key.starts_with("folder") || key == "side" { 0 } else { known.map_or(usize::MAX, |at| at + 1) }
 }
 
 /// A value as it reads in a name: a bare number or flag says whose it is.

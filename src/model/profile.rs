@@ -132,6 +132,15 @@ impl Profile {
         })
     }
 
+    /// The three rows under the table: all GPU work, the same without copies, and all API calls.
+    pub fn summary_rows(&self) -> Vec<Activity> {
+        let row = |(group, name, with_copies): (Group, &str, bool)| {
+            let total = self.total(group, |category| with_copies || category != Category::Copy)?;
+            Some(Activity { calls: total.calls, total: total.time, ..Activity::new(group, name) })
+        };
+        [(Group::Gpu, "Total", true), (Group::Gpu, "Total (no mem)", false), (Group::Api, "Total", true)].into_iter().filter_map(row).collect()
+    }
+
     /// Takes in another view of the same work: rows of a kind that this one lacks, and what its own rows lack.
     pub fn complete_with(&mut self, other: Self) {
         let part = |activity: &Activity| (activity.group, activity.category.is_kernel());

@@ -39,3 +39,19 @@ pub fn decode(fragment: &str) -> Result<Report, Error> {
     ZlibDecoder::new(&packed[..]).take(MAX_UNPACKED as u64 + 1).read_to_end(&mut json).map_err(|_| Error::Damaged)?;
     if json.len() > MAX_UNPACKED { Err(Error::TooLarge) } else { file::decode(&json) }
 }
+
+/// For `#src=`: GitHub's own pages cannot be read by another site, but their raw files can.
+pub fn raw_address(url: &str) -> String {
+    match url.strip_prefix("https://github.com/").map(|path| path.splitn(4, '/').collect::<Vec<_>>()).as_deref() {
+        Some([owner, repository, "blob" | "raw", rest]) => format!("https://raw.githubusercontent.com/{owner}/{repository}/{rest}"),
+        _ => url.into(),
+    }
+}
+
+/// Names downloaded files by their paths below the folder that they share, without host or query.
+pub fn source_paths(urls: &[String]) -> Vec<String> {
+    let path = |url: &str| url.split('?').next().unwrap_or(url).split('/').skip(if url.contains("://") { 3 } else { 0 }).map(str::to_owned).collect::<Vec<_>>();
+    let paths: Vec<Vec<String>> = urls.iter().map(|url| path(url)).collect();
+    let shared = (0..).take_while(|&at| paths.iter().all(|path| path.len() > at + 1 && path[at] == paths[0][at]) && !paths.is_empty()).count();
+    paths.iter().map(|path| path[shared..].join("/")).collect()
+}

@@ -55,6 +55,11 @@ impl Report {
         &self.keys
     }
 
+    /// Whether the two differ in their view at most. It is quick, and says no to runs that are merely equal.
+    pub fn has_content_of(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.runs, &other.runs) && (&self.title, &self.note, &self.directions) == (&other.title, &other.note, &other.directions)
+    }
+
     pub fn run(&self, id: RunId) -> Option<&Run> {
         self.runs.iter().find(|run| run.id == id)
     }
@@ -113,11 +118,16 @@ impl Report {
 
     /// The runs of that kind which pass the view's filters.
     pub fn shown(&self) -> Vec<&Run> {
+        let kind = self.kind();
+        self.filtered(|run| run.kind == kind)
+    }
+
+    fn filtered(&self, wanted: impl Fn(&Run) -> bool) -> Vec<&Run> {
         let terms = self.view.filters.iter().map(String::as_str).chain(self.view.find.split_whitespace());
-        let (kind, conditions) = (self.kind(), terms.map(Condition::parse).collect::<Vec<_>>());
+        let conditions: Vec<Condition> = terms.map(Condition::parse).collect();
         // Two values of one dimension mean either.
         let either = |run: &Run, condition: &Condition| conditions.iter().any(|other| condition.is_alternative_to(other) && other.holds(run));
-        self.runs.iter().filter(|run| run.kind == kind && conditions.iter().all(|condition| condition.holds(run) || either(run, condition))).collect()
+        self.runs.iter().filter(|run| wanted(run) && conditions.iter().all(|condition| condition.holds(run) || either(run, condition))).collect()
     }
 
     /// Whether a run takes part in charts, rankings and comparisons.
@@ -133,13 +143,17 @@ impl Report {
     pub fn side(&self, side: &Side) -> Vec<&Run> {
         match side {
             Side::Run(id) => self.run(*id).into_iter().collect(),
-            Side::Set(key, value) => self.counted().into_iter().filter(|run| run.get(*key) == Some(*value)).collect(),
+            Side::Set(key, value) => self.filtered(|run| self.counts(run) && run.get(*key) == Some(*value)),
         }
     }
 
     /// The baseline and the candidates: the user's, or else the two that most plainly differ.
     pub fn sides(&self) -> Vec<Side> {
-        let chosen: Vec<Side> = self.view.sides.iter().copied().filter(|side| !self.side(side).is_empty()).collect();
+        let exists = |side: &Side| match side {
+            Side::Run(id) => self.run(*id).is_some(),
+            Side::Set(key, value) => self.runs.iter().any(|run| run.get(*key) == Some(*value)),
+        };
+        let chosen: Vec<Side> = self.view.sides.iter().copied().filter(exists).collect();
         if chosen.len() >= 2 {
             return chosen;
         }

@@ -2,11 +2,11 @@
 
 use std::mem;
 
-use super::{Page, Report, file};
+use super::{Page, Report, Side, View, file};
 use crate::{
     analysis::sweep,
     join::{self, Fate, Logged},
-    model::{Entry, MAX_RUNS, Outcome, Run, RunId, Set},
+    model::{Entry, MAX_RUNS, Outcome, Run, RunId, Set, SetBy, Sym},
 };
 
 impl Report {
@@ -42,6 +42,21 @@ impl Report {
         log
     }
 
+    /// Two sets that were loaded each on its own, as the sides of a comparison.
+    pub fn comparing(baseline: Self, candidate: &Self) -> Self {
+        let (key, names) = (Sym::new("side"), ["baseline", "candidate"]);
+        let mut report = Self { view: View { page: Page::Compare, sides: names.map(|name| Side::Set(key, name.into())).into(), ..View::default() }, ..baseline };
+        report.edit(|runs| {
+            let count = runs.len();
+            runs.extend(candidate.runs.iter().cloned());
+            for (at, run) in runs.iter_mut().enumerate() {
+                run.id = RunId(at as u32);
+                run.set_by(SetBy::User, &key, names[usize::from(at >= count)]);
+            }
+        });
+        report
+    }
+
     /// Becomes the other report, or gains the runs of it that are new.
     fn take_in(&mut self, other: Self) -> Fate {
         let format = "perfdrop report".into();
@@ -54,8 +69,8 @@ impl Report {
         if self.runs.len() + new.len() > MAX_RUNS {
             return Fate::Failed(format!("A report holds at most {MAX_RUNS} runs. Remove some first."));
         }
-        other.roles.iter().for_each(|(key, role)| drop(self.roles.entry(*key).or_insert(*role)));
-        other.directions.iter().for_each(|(metric, direction)| drop(self.directions.entry(*metric).or_insert(*direction)));
+        self.roles = other.roles.iter().chain(&self.roles).map(|(key, role)| (*key, *role)).collect();
+        self.directions = other.directions.iter().chain(&self.directions).map(|(metric, direction)| (*metric, *direction)).collect();
         self.edit(|runs| runs.extend((join::next_id(runs)..=u32::MAX).zip(&new).map(|(id, run)| Run { id: RunId(id), ..(*run).clone() })));
         Fate::Read { format, runs: new.len(), notices: 0 }
     }

@@ -59,9 +59,13 @@ sparse!(#[derive(Clone, Debug)] struct View {
     log_x: bool,
     log_y: bool,
     limits: Vec<Limit>,
+    /// A tag that was picked for a limit, and has no bound yet.
+    limiting: Option<Tag>,
     objectives: Vec<Objective>,
     /// The baseline, then the candidates.
     sides: Vec<Side>,
+    /// Tags that decide a comparison, in place of the headline metrics.
+    judged: Vec<Tag>,
     /// The pair whose details are shown.
     pair: usize,
 });

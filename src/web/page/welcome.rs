@@ -1,0 +1,81 @@
+//! The empty page: where to drop, samples, saved work, and how to produce each format.
+
+use leptos::{prelude::*, task::spawn_local};
+
+use super::{
+    app::App,
+    asset, files, pool,
+    shell::{Picker, open},
+    store,
+};
+
+const SAMPLES: &[(&str, &[&str])] = &[
+    ("nvprof log", &["nvprof/before.txt"]),
+    ("Two profiles", &["nvprof/before.txt", "nvprof/fused.txt"]),
+    ("PyTorch trace", &["pytorch/trace.json"]),
+    ("GenAI-Perf sweep", &["sweep/bf16.jsonl", "sweep/fp8.jsonl"]),
+    ("Raw requests", &["requests/profile_export.json"]),
+    ("MLPerf metadata", &["mlperf/offline/metadata.json", "mlperf/server/metadata.json", "mlperf/accuracy/metadata.json"]),
+];
+
+const FORMATS: &[(&str, &str)] = &[
+    ("nvprof", "nvprof --log-file app.txt ./app"),
+    ("Nsight Systems", "nsys profile --export sqlite ./app"),
+    ("Nsight Compute", "ncu --csv ./app > kernels.csv"),
+    ("PyTorch", "profiler.export_chrome_trace(\"trace.json\")"),
+    ("GenAI-Perf, AIPerf", "aiperf profile -m MODEL, then drop artifacts/"),
+    ("perf_analyzer", "perf_analyzer -m MODEL -f results.csv"),
+    ("vLLM", "vllm bench serve --save-result --save-detailed"),
+    ("SGLang", "python -m sglang.bench_serving --output-file runs.jsonl"),
+    ("MLPerf Inference", "metadata.json, LoadGen's logs, a submission tree"),
+    ("llama-bench", "llama-bench -o json > results.json"),
+    ("Also", "GuideLLM, trtllm-bench, InferenceMAX, Model Analyzer"),
+    ("Your own", "any JSON, JSON Lines, CSV or spreadsheet cells"),
+];
+
+pub fn welcome(app: App, pick_files: Picker, pick_folder: Picker) -> impl IntoView {
+    let sample = move |&(label, paths): &(&'static str, &'static [&'static str])| view! { <button on:click=move |_| spawn_local(load(app, paths))>{label}</button> };
+    let format = |&(tool, how): &(&'static str, &'static str)| view! { <div><dt>{tool}</dt><dd><code>{how}</code></dd></div> };
+    view! {
+        <section class="drop">
+            <h2>"Drop GPU profiles and benchmark results here"</h2>
+            <p>"Files, folders, zip or tar.gz. They are read on this machine, and nothing is uploaded."</p>
+            <div class="controls">
+                <button class="primary" on:click=move |_| open(pick_files)>"Choose files"</button>
+                <button on:click=move |_| open(pick_folder)>"Choose a folder"</button>
+                <textarea rows="1" aria-label="Paste terminal output" placeholder="or paste terminal output"
+                    on:change=move |event| files::pasted(app, &event_target_value(&event))></textarea>
+            </div>
+        </section>
+        {move || saved(app)}
+        <h2>"Try a made-up sample"</h2>
+        <div class="controls">{SAMPLES.iter().map(sample).collect_view()}</div>
+        <h2>"Formats, and how to produce them"</h2>
+        <dl class="formats">{FORMATS.iter().map(format).collect_view()}</dl>
+    }
+}
+
+async fn load(app: App, paths: &[&str]) {
+    let mut found = Vec::new();
+    for path in paths {
+        match files::fetched(&asset(&format!("samples/{path}")), &format!("made-up samples/{path}")).await {
+            Ok(file) => found.push(file),
+            Err(error) => return app.fail(error),
+        }
+    }
+    pool::read(app, found);
+}
+
+fn saved(app: App) -> Option<impl IntoView> {
+    let saved = Some(app.saved.get()).filter(|saved| !saved.is_empty())?;
+    let item = move |store::Saved { slot, summary, .. }| {
+        let doomed = slot.clone();
+        view! {
+            <li>
+                <button class="link" on:click=move |_| store::load(app, slot.clone(), false)>{summary}</button>
+                <button class="quiet" on:click=move |_| store::clear(app, Some(doomed.clone()))>"Delete"</button>
+            </li>
+        }
+    };
+    Some(view! { <h2>"Saved in this browser"</h2><ul class="saved">{saved.into_iter().map(item).collect_view()}</ul> })
+}
