@@ -61,9 +61,19 @@ impl Change {
     }
 
     fn new(tag: Tag, unit: Sym, headline: bool, pair: &Pair<'_>, directions: &Directions) -> Self {
-        let samples = pair.sides.each_ref().map(|side| side.iter().filter_map(|run| run.value(tag)).collect::<Vec<f64>>());
+        let samples =
+            pair.sides.each_ref().map(|side| side.iter().filter_map(|run| run.value(tag)).collect::<Vec<f64>>());
         let values = samples.clone().map(stats::median);
-        let mut change = Self { tag, unit, headline, direction: direction(tag, directions), values, interval: None, p: None, verdict: Verdict::Missing };
+        let mut change = Self {
+            tag,
+            unit,
+            headline,
+            direction: direction(tag, directions),
+            values,
+            interval: None,
+            p: None,
+            verdict: Verdict::Missing,
+        };
         let Some(relative) = change.relative() else { return change };
         change.verdict = match relative * change.direction.sign() {
             _ if change.direction == Direction::Neither => Verdict::Neutral,
@@ -74,9 +84,12 @@ impl Change {
         };
         if change.verdict <= Verdict::Same && samples.iter().all(|side| side.len() >= REPEATS_FOR_A_TEST) {
             let positive = samples.iter().flatten().all(|value| *value > 0.0);
-            let [a, b] = samples.map(|side| side.into_iter().map(|value| if positive { value.ln() } else { value }).collect::<Vec<f64>>());
+            let [a, b] = samples.map(|side| {
+                side.into_iter().map(|value| if positive { value.ln() } else { value }).collect::<Vec<f64>>()
+            });
             let test = welch(&a, &b);
-            (change.p, change.interval) = (Some(test.p), positive.then(|| (test.interval.0.exp_m1(), test.interval.1.exp_m1())));
+            (change.p, change.interval) =
+                (Some(test.p), positive.then(|| (test.interval.0.exp_m1(), test.interval.1.exp_m1())));
         }
         change
     }
@@ -90,9 +103,11 @@ pub fn compare<'a>(sides: [&[&'a Run]; 2], keys: &Keys, directions: &Directions,
         let mut tags = super::tags(&all);
         let leading = if named.is_empty() { headline::of_runs(&all, directions) } else { named.to_vec() };
         let mut pair = Pair { name, obstacles: pairing::obstacles(&sides), sides, changes: Vec::new() };
-        let leading: Vec<_> = leading.into_iter().map(|tag| (tag, tags.shift_remove(&tag).unwrap_or_default().0, true)).collect();
+        let leading: Vec<_> =
+            leading.into_iter().map(|tag| (tag, tags.shift_remove(&tag).unwrap_or_default().0, true)).collect();
         let ordered = leading.into_iter().chain(tags.into_iter().map(|(tag, (unit, _))| (tag, unit, false)));
-        pair.changes = ordered.map(|(tag, unit, headline)| Change::new(tag, unit, headline, &pair, directions)).collect();
+        pair.changes =
+            ordered.map(|(tag, unit, headline)| Change::new(tag, unit, headline, &pair, directions)).collect();
         pair
     };
     let mut pairs: Vec<Pair<'a>> = pairing.pairs.into_iter().map(pair).collect();
@@ -104,7 +119,11 @@ pub fn compare<'a>(sides: [&[&'a Run]; 2], keys: &Keys, directions: &Directions,
 
 /// Applies Holm's correction to one family of tests, and says whether any change stood.
 fn correct(pairs: &mut [Pair<'_>], headline: bool, allowed: bool) -> bool {
-    let mut tested: Vec<&mut Change> = pairs.iter_mut().flat_map(|pair| &mut pair.changes).filter(|change| change.headline == headline && change.p.is_some()).collect();
+    let mut tested: Vec<&mut Change> = pairs
+        .iter_mut()
+        .flat_map(|pair| &mut pair.changes)
+        .filter(|change| change.headline == headline && change.p.is_some())
+        .collect();
     let adjusted = holm(&tested.iter().filter_map(|change| change.p).collect::<Vec<_>>());
     for (change, p) in tested.iter_mut().zip(adjusted) {
         change.p = Some(p);
@@ -117,7 +136,9 @@ fn correct(pairs: &mut [Pair<'_>], headline: bool, allowed: bool) -> bool {
 
 impl<'a> Comparison<'a> {
     pub fn headlines(&self) -> impl Iterator<Item = (&Pair<'a>, &Change)> {
-        self.pairs.iter().flat_map(|pair| pair.changes.iter().filter(|change| change.headline).map(move |change| (pair, change)))
+        self.pairs
+            .iter()
+            .flat_map(|pair| pair.changes.iter().filter(|change| change.headline).map(move |change| (pair, change)))
     }
 
     /// For each headline metric, the geometric mean of its change over the comparable pairs, and their number.
@@ -127,6 +148,9 @@ impl<'a> Comparison<'a> {
             let log = change.values[0].zip(change.values[1]).map(|(a, b)| (b / a).ln()).filter(|log| log.is_finite());
             logs.entry(change.tag).or_insert((change, Vec::new())).1.extend(log);
         }
-        logs.into_values().filter(|(_, logs)| !logs.is_empty()).map(|(change, logs)| (change, stats::mean(&logs).exp_m1(), logs.len())).collect()
+        logs.into_values()
+            .filter(|(_, logs)| !logs.is_empty())
+            .map(|(change, logs)| (change, stats::mean(&logs).exp_m1(), logs.len()))
+            .collect()
     }
 }

@@ -43,10 +43,14 @@ impl Limit {
     pub fn bound(tag: Tag, text: &str) -> Result<f64, String> {
         let (digits, spelling) = unit::split_quantity(text);
         let number = digits.parse::<f64>().ok().filter(|number| number.is_finite());
-        let number = number.ok_or_else(|| format!("“{text}” is not a number. Write it with a decimal point and no separators, as in 1500 or 1.5 s."))?;
+        let number = number.ok_or_else(|| {
+            format!("“{text}” is not a number. Write it with a decimal point and no separators, as in 1500 or 1.5 s.")
+        })?;
         match (unit::canonical(spelling), tag.known().map(|metric| metric.unit)) {
             (_, own) if spelling.is_empty() || own == Some(spelling) => Ok(number),
-            (Some((unit, factor)), own) if own.is_none_or(|own| own == unit) && (number * factor).is_finite() => Ok(unit::scaled(number, factor)),
+            (Some((unit, factor)), own) if own.is_none_or(|own| own == unit) && (number * factor).is_finite() => {
+                Ok(unit::scaled(number, factor))
+            }
             (_, Some(own)) if !own.is_empty() => Err(format!("{tag} is measured in {own}, not in {spelling}.")),
             _ => Err(format!("“{spelling}” is no unit of {tag}.")),
         }
@@ -58,15 +62,28 @@ impl FromStr for Limit {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let parts = split(text).filter(|parts| parts.1.starts_with(['<', '>']));
-        let (key, operator, bound) = parts.ok_or("A limit is a tag, < or >, and a number, as in time_to_first_token_p99<500ms.")?;
+        let (key, operator, bound) =
+            parts.ok_or("A limit is a tag, < or >, and a number, as in time_to_first_token_p99<500ms.")?;
         let tag = Tag::parse(key);
-        Ok(Self { tag, below: operator.starts_with('<'), or_equal: operator.ends_with('='), bound: Self::bound(tag, bound)? })
+        Ok(Self {
+            tag,
+            below: operator.starts_with('<'),
+            or_equal: operator.ends_with('='),
+            bound: Self::bound(tag, bound)?,
+        })
     }
 }
 
 impl fmt::Display for Limit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}{}{}", self.tag, if self.below { "<" } else { ">" }, if self.or_equal { "=" } else { "" }, self.bound)
+        write!(
+            f,
+            "{}{}{}{}",
+            self.tag,
+            if self.below { "<" } else { ">" },
+            if self.or_equal { "=" } else { "" },
+            self.bound
+        )
     }
 }
 
@@ -87,7 +104,11 @@ impl From<Limit> for String {
 /// One term of a filter.
 pub enum Condition {
     Limit(Limit),
-    Equals { key: Sym, value: String, negated: bool },
+    Equals {
+        key: Sym,
+        value: String,
+        negated: bool,
+    },
     /// Lower-case text to find in a run's name or dimensions.
     Text(String),
 }
@@ -96,7 +117,9 @@ impl Condition {
     pub fn parse(text: &str) -> Self {
         match (text.parse(), split(text)) {
             (Ok(limit), _) => Self::Limit(limit),
-            (_, Some((key, operator @ ("=" | "!="), value))) => Self::Equals { key: key.into(), value: value.into(), negated: operator == "!=" },
+            (_, Some((key, operator @ ("=" | "!="), value))) => {
+                Self::Equals { key: key.into(), value: value.into(), negated: operator == "!=" }
+            }
             _ => Self::Text(text.to_lowercase()),
         }
     }
@@ -112,7 +135,12 @@ impl Condition {
                 let own = if *key == "status" { run.status.key() } else { run.get(*key).unwrap_or_default().as_str() };
                 own.eq_ignore_ascii_case(value) != *negated
             }
-            Self::Text(text) => run.dimensions.iter().map(|dimension| dimension.value).chain([run.name]).any(|value| contains(&value, text)),
+            Self::Text(text) => run
+                .dimensions
+                .iter()
+                .map(|dimension| dimension.value)
+                .chain([run.name])
+                .any(|value| contains(&value, text)),
         }
     }
 }
@@ -121,7 +149,10 @@ impl Condition {
 pub fn contains(text: &str, lower: &str) -> bool {
     match lower.as_bytes() {
         [] => true,
-        word @ [first, ..] if lower.is_ascii() => text.as_bytes().windows(word.len()).any(|part| part[0].to_ascii_lowercase() == *first && part.eq_ignore_ascii_case(word)),
+        word @ [first, ..] if lower.is_ascii() => text
+            .as_bytes()
+            .windows(word.len())
+            .any(|part| part[0].to_ascii_lowercase() == *first && part.eq_ignore_ascii_case(word)),
         _ => text.to_lowercase().contains(lower),
     }
 }

@@ -56,7 +56,8 @@ fn uncut(name: &str) -> Option<&str> {
 pub fn diff(sides: &[Vec<&Run>; 2]) -> Vec<Row> {
     let mut exact: Map<Sym, Row> = Map::default();
     for (side, runs) in sides.iter().enumerate() {
-        for activity in runs.iter().filter_map(|run| run.profile.as_ref()).flat_map(|profile| profile.group(Group::Gpu)) {
+        for activity in runs.iter().filter_map(|run| run.profile.as_ref()).flat_map(|profile| profile.group(Group::Gpu))
+        {
             let row = exact.entry(activity.name).or_insert(Row { name: activity.name, ..Row::default() });
             row.calls[side] += activity.calls as f64 / runs.len() as f64;
             row.time[side] += activity.total.unwrap_or(0) as f64 / 1e6 / runs.len() as f64;
@@ -65,11 +66,21 @@ pub fn diff(sides: &[Vec<&Run>; 2]) -> Vec<Row> {
     let (mut rows, mut alone): (Vec<Row>, Vec<Row>) = exact.into_values().partition(Row::is_matched);
     let instance = |name: &str| kernel_name::instance(uncut(name).unwrap_or(name));
     alone = regroup(alone, &mut rows, instance);
-    let stems: Vec<String> = alone.iter().filter(|row| uncut(&row.name).is_some()).map(|row| instance(&row.name)).sorted().collect();
+    let stems: Vec<String> =
+        alone.iter().filter(|row| uncut(&row.name).is_some()).map(|row| instance(&row.name)).sorted().collect();
     if !stems.is_empty() {
         // A cut can fall inside a word that `instance` would have rewritten, so a stem's last word is not compared.
-        let stems: Vec<&str> = stems.iter().map(|stem| stem.rfind([',', '<']).map_or(stem.as_str(), |end| &stem[..=end])).sorted().collect();
-        let stem = |name: String| stems[..stems.partition_point(|stem| **stem <= *name)].last().filter(|stem| name.starts_with(**stem)).map_or(name.clone(), |stem| (*stem).into());
+        let stems: Vec<&str> = stems
+            .iter()
+            .map(|stem| stem.rfind([',', '<']).map_or(stem.as_str(), |end| &stem[..=end]))
+            .sorted()
+            .collect();
+        let stem = |name: String| {
+            stems[..stems.partition_point(|stem| **stem <= *name)]
+                .last()
+                .filter(|stem| name.starts_with(**stem))
+                .map_or(name.clone(), |stem| (*stem).into())
+        };
         alone = regroup(alone, &mut rows, |name| stem(instance(name)));
     }
     alone = regroup(alone, &mut rows, |name| kernel_name::base(uncut(name).unwrap_or(name)));

@@ -32,19 +32,26 @@ pub fn group<'a>(runs: &[&'a Run], keys: &[Sym]) -> Vec<(Vec<Option<Sym>>, Vec<&
 }
 
 fn compare_values(a: &[Option<Sym>], b: &[Option<Sym>]) -> Ordering {
-    let compare = |(a, b): (&Option<Sym>, &Option<Sym>)| a.zip(*b).map_or_else(|| b.cmp(a), |(a, b)| dimension::compare(&a, &b));
+    let compare =
+        |(a, b): (&Option<Sym>, &Option<Sym>)| a.zip(*b).map_or_else(|| b.cmp(a), |(a, b)| dimension::compare(&a, &b));
     a.iter().zip(b).filter(|(a, b)| a != b).map(compare).find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
 }
 
 /// A group's values as a phrase.
 pub fn describe(keys: &[Sym], values: &[Option<Sym>]) -> String {
-    keys.iter().zip(values).filter_map(|(key, value)| Some(dimension::phrase(key, value.as_ref()?))).collect::<Vec<_>>().join(", ")
+    keys.iter()
+        .zip(values)
+        .filter_map(|(key, value)| Some(dimension::phrase(key, value.as_ref()?)))
+        .collect::<Vec<_>>()
+        .join(", ")
 }
 
 /// Every tag that the runs have, in the order of the catalogue, with its unit and how many have it.
 pub fn tags(runs: &[&Run]) -> Map<Tag, (Sym, usize)> {
     let mut tags: Map<Tag, (Sym, usize)> = Map::default();
-    runs.iter().flat_map(|run| &run.records).for_each(|record| tags.entry(record.tag).or_insert((record.unit, 0)).1 += 1);
+    runs.iter()
+        .flat_map(|run| &run.records)
+        .for_each(|record| tags.entry(record.tag).or_insert((record.unit, 0)).1 += 1);
     // A file's own keys stay in its order.
     tags.sort_by_cached_key(|tag, _| (tag.gpu.is_some(), tag.known().is_none(), tag.known().map(|_| tag.order())));
     tags

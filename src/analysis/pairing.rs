@@ -19,10 +19,13 @@ pub struct Pairing<'a> {
 
 /// Pairs on the dimensions that vary within a set, so sets that differ throughout in, say, model still pair by load.
 pub fn pair<'a>(sides: [&[&'a Run]; 2], keys: &Keys) -> Pairing<'a> {
-    let varying = |roles: &[Role]| (0..2).flat_map(|side| keys.varying(sides[side], roles)).unique().collect::<Vec<Sym>>();
-    let (configurations, loads) = (varying(&[Role::Configuration]), (0..2).flat_map(|side| keys.loads(sides[side])).unique().collect_vec());
+    let varying =
+        |roles: &[Role]| (0..2).flat_map(|side| keys.varying(sides[side], roles)).unique().collect::<Vec<Sym>>();
+    let (configurations, loads) =
+        (varying(&[Role::Configuration]), (0..2).flat_map(|side| keys.loads(sides[side])).unique().collect_vec());
     let on = configurations.iter().chain(&loads).copied().unique().collect_vec();
-    let mut candidates: Map<_, _> = group(sides[1], &on).into_iter().map(|(values, runs)| (values, Some(runs))).collect();
+    let mut candidates: Map<_, _> =
+        group(sides[1], &on).into_iter().map(|(values, runs)| (values, Some(runs))).collect();
     let (mut matched, mut alone) = (Vec::new(), Vec::new());
     for (values, baseline) in group(sides[0], &on) {
         match candidates.get_mut(&values).and_then(Option::take) {
@@ -36,7 +39,10 @@ pub fn pair<'a>(sides: [&[&'a Run]; 2], keys: &Keys) -> Pairing<'a> {
         parts.into_iter().filter(|part| !part.is_empty()).join(", ")
     };
     let names = names::distinguish(&firsts, &configurations).into_iter().zip(&firsts).map(name).collect_vec();
-    Pairing { pairs: names.into_iter().zip(matched).collect(), unpaired: [alone, candidates.into_values().flatten().flatten().collect()] }
+    Pairing {
+        pairs: names.into_iter().zip(matched).collect(),
+        unpaired: [alone, candidates.into_values().flatten().flatten().collect()],
+    }
 }
 
 /// A difference that makes some metrics of a pair say nothing about the builds.
@@ -47,20 +53,35 @@ pub struct Obstacle {
 
 impl Obstacle {
     pub fn affects(&self, tag: Tag) -> bool {
-        let counts_tokens = tag.metric.contains("token_throughput") || ["inter_token_latency", "interactivity"].contains(&tag.metric.as_str());
+        let counts_tokens = tag.metric.contains("token_throughput")
+            || ["inter_token_latency", "interactivity"].contains(&tag.metric.as_str());
         if self.only_tokens { counts_tokens } else { tag.metric != "request_error_rate" }
     }
 }
 
 pub fn obstacles(sides: &[Vec<&Run>; 2]) -> Vec<Obstacle> {
     let [a, b] = [sides[0][0], sides[1][0]];
-    let differing = |key: &str| a.dimension(key).zip(b.dimension(key)).filter(|(a, b)| a != b).map(|(a, b)| format!("{} differs: {a} against {b}", key.replace('_', " ")));
-    let mut reasons: Vec<String> = ["scenario", "benchmark", "test", "input_length", "output_length"].into_iter().filter_map(differing).collect();
-    for (requested, measured) in [("input_length", "input_sequence_length"), ("output_length", "output_sequence_length")] {
-        let mean = |side: &Vec<&Run>| crate::stats::median(side.iter().filter_map(|run| run.value(Tag::avg(measured))).collect());
-        let lengths = mean(&sides[0]).zip(mean(&sides[1])).filter(|_| a.dimension(requested).and(b.dimension(requested)).is_none());
+    let differing = |key: &str| {
+        a.dimension(key)
+            .zip(b.dimension(key))
+            .filter(|(a, b)| a != b)
+            .map(|(a, b)| format!("{} differs: {a} against {b}", key.replace('_', " ")))
+    };
+    let mut reasons: Vec<String> =
+        ["scenario", "benchmark", "test", "input_length", "output_length"].into_iter().filter_map(differing).collect();
+    for (requested, measured) in
+        [("input_length", "input_sequence_length"), ("output_length", "output_sequence_length")]
+    {
+        let mean = |side: &Vec<&Run>| {
+            crate::stats::median(side.iter().filter_map(|run| run.value(Tag::avg(measured))).collect())
+        };
+        let lengths = mean(&sides[0])
+            .zip(mean(&sides[1]))
+            .filter(|_| a.dimension(requested).and(b.dimension(requested)).is_none());
         let apart = lengths.filter(|(a, b)| (b - a).abs() > a * LENGTH_TOLERANCE);
-        reasons.extend(apart.map(|(a, b)| format!("measured {} differs by over 10%: {a:.0} against {b:.0} tokens", requested.replace('_', " "))));
+        reasons.extend(apart.map(|(a, b)| {
+            format!("measured {} differs by over 10%: {a:.0} against {b:.0} tokens", requested.replace('_', " "))
+        }));
     }
     let is_replayed = |run: &Run| run.dimension("tool").is_some_and(|tool| tool == "ncu");
     reasons.extend((is_replayed(a) != is_replayed(b)).then(|| "Nsight Compute times kernels under replay".into()));

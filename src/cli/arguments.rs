@@ -52,7 +52,9 @@ pub enum Command {
         title: String,
     },
     /// Rank runs by objectives, within limits
-    #[command(after_help = "Example:\n  perfdrop rank sweep/ --maximize output_token_throughput_avg --limit 'time_to_first_token_p99<500ms'")]
+    #[command(
+        after_help = "Example:\n  perfdrop rank sweep/ --maximize output_token_throughput_avg --limit 'time_to_first_token_p99<500ms'"
+    )]
     Rank(Rank),
     /// Compare a candidate with a baseline, or gate on it in CI
     #[command(after_help = "Example:\n  perfdrop compare main/ branch/ --fail-over 5% --format markdown")]
@@ -178,22 +180,37 @@ fn tag(text: &str) -> Result<Tag, String> {
 }
 
 fn assignment(text: &str) -> Result<(String, String), String> {
-    let (key, value) = text.split_once('=').filter(|(key, _)| !key.trim().is_empty()).ok_or("write a key and a value, as in gpus=8")?;
-    if crate::model::privacy::is_secret(key, value) { Err("that looks like a secret, and secrets are never kept".into()) } else { Ok((key.trim().into(), value.trim().into())) }
+    let (key, value) = text
+        .split_once('=')
+        .filter(|(key, _)| !key.trim().is_empty())
+        .ok_or("write a key and a value, as in gpus=8")?;
+    if crate::model::privacy::is_secret(key, value) {
+        Err("that looks like a secret, and secrets are never kept".into())
+    } else {
+        Ok((key.trim().into(), value.trim().into()))
+    }
 }
 
 fn weighted(text: &str) -> Result<(Tag, f64), String> {
     let (name, weight) = text.split_once('=').unwrap_or((text, "1"));
-    Ok((tag(name)?, weight.parse().ok().filter(|weight| (1e-6..1e6).contains(weight)).ok_or("a weight is a positive number")?))
+    Ok((
+        tag(name)?,
+        weight.parse().ok().filter(|weight| (1e-6..1e6).contains(weight)).ok_or("a weight is a positive number")?,
+    ))
 }
 
 fn percent(text: &str) -> Result<f64, String> {
-    let percent = text.strip_suffix('%').and_then(|number| number.trim().parse::<f64>().ok()).filter(|percent| *percent >= 0.0);
+    let percent =
+        text.strip_suffix('%').and_then(|number| number.trim().parse::<f64>().ok()).filter(|percent| *percent >= 0.0);
     percent.map(|percent| percent / 100.0).ok_or_else(|| "write a percentage with its sign, as in 5%".into())
 }
 
 fn request_limit(text: &str) -> Result<Limit, String> {
     let (metric, rest) = text.split_at(text.find(['<', '>']).unwrap_or(0));
     let known = crate::model::Request::METRICS;
-    if known.contains(&metric.trim()) { format!("{}_avg{rest}", metric.trim()).parse() } else { Err(format!("limit one of {}", known.join(", "))) }
+    if known.contains(&metric.trim()) {
+        format!("{}_avg{rest}", metric.trim()).parse()
+    } else {
+        Err(format!("limit one of {}", known.join(", ")))
+    }
 }

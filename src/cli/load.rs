@@ -26,10 +26,13 @@ const MOST_LINES: usize = 20;
 /// Also says on standard error what became of the files.
 pub fn load(paths: &[PathBuf], settings: &Settings, own_keys: bool) -> (Report, Exit) {
     let (files, mut entries) = find(paths, own_keys);
-    let style = ProgressStyle::with_template("{bar:40} {bytes} of {total_bytes}, {elapsed}").unwrap_or_else(|_| ProgressStyle::default_bar());
+    let style = ProgressStyle::with_template("{bar:40} {bytes} of {total_bytes}, {elapsed}")
+        .unwrap_or_else(|_| ProgressStyle::default_bar());
     let bar = ProgressBar::hidden().with_style(style);
     let progress = Progress { bar: &bar, files: &files };
-    entries.par_extend(files.par_iter().flat_map_iter(|(path, input)| read(path, input, &progress).unwrap_or_else(|error| vec![unreadable(&input.path, &error)])));
+    entries.par_extend(files.par_iter().flat_map_iter(|(path, input)| {
+        read(path, input, &progress).unwrap_or_else(|error| vec![unreadable(&input.path, &error)])
+    }));
     bar.finish_and_clear();
     for entry in entries.iter_mut().filter(|_| settings.read_anyway) {
         if let Outcome::Unclaimed(runs) = &mut entry.outcome {
@@ -39,19 +42,32 @@ pub fn load(paths: &[PathBuf], settings: &Settings, own_keys: bool) -> (Report, 
     let mut report = Report::default();
     let log = report.add(entries);
     settings.set.iter().for_each(|(key, value)| report.set_dimension(|_| true, key, value));
-    let notices = report.runs().iter().flat_map(|run| &run.notices).map(|notice| (notice.level.key(), notice.to_string())).unique();
+    let notices = report
+        .runs()
+        .iter()
+        .flat_map(|run| &run.notices)
+        .map(|notice| (notice.level.key(), notice.to_string()))
+        .unique();
     let skipped = log.iter().filter_map(|logged| match &logged.fate {
         Fate::Skipped(why) => Some(("skipped", format!("{}: {why}", logged.path))),
-        Fate::Unclaimed(_) => Some(("skipped", format!("{}: Plain data of no known format. --read-anyway reads it.", logged.path))),
+        Fate::Unclaimed(_) => {
+            Some(("skipped", format!("{}: Plain data of no known format. --read-anyway reads it.", logged.path)))
+        }
         _ => None,
     });
     notices.take(MOST_LINES).chain(skipped.take(MOST_LINES)).for_each(|(label, text)| say(label, &text));
-    let failures = log.iter().filter_map(|logged| if let Fate::Failed(why) = &logged.fate { Some(format!("{}: {why}", logged.path)) } else { None }).collect_vec();
+    let failures = log
+        .iter()
+        .filter_map(
+            |logged| if let Fate::Failed(why) = &logged.fate { Some(format!("{}: {why}", logged.path)) } else { None },
+        )
+        .collect_vec();
     failures.iter().for_each(|failure| say("error", failure));
     if log.len() > 1 {
         say("", &import_summary(&log));
     }
-    let found_nothing = report.runs().is_empty() && !(log.len() == 1 && files.iter().all(|(_, input)| input.picked) && files.len() == 1);
+    let found_nothing = report.runs().is_empty()
+        && !(log.len() == 1 && files.iter().all(|(_, input)| input.picked) && files.len() == 1);
     if found_nothing && failures.is_empty() {
         say("error", "No run was found.");
     }
@@ -64,26 +80,41 @@ fn unreadable(path: &str, error: &dyn std::error::Error) -> Entry {
 
 /// Names each file by its path under the folder that holds all that was asked for, as a drop on the page would.
 fn find(paths: &[PathBuf], own_keys: bool) -> (Vec<(PathBuf, Input)>, Vec<Entry>) {
-    let resolved = |path: &PathBuf| if path.file_name().is_none() { path.canonicalize() } else { std::path::absolute(path) }.unwrap_or_else(|_| path.clone());
+    let resolved = |path: &PathBuf| {
+        if path.file_name().is_none() { path.canonicalize() } else { std::path::absolute(path) }
+            .unwrap_or_else(|_| path.clone())
+    };
     let roots = paths.iter().filter(|path| *path != Path::new("-")).map(resolved).collect_vec();
     let holds_all = |folder: &&Path| roots.iter().all(|root| root.starts_with(folder));
     let base = roots.first().and_then(|first| first.ancestors().skip(1).find(holds_all)).unwrap_or(Path::new("/"));
-    let text = |path: &Path| path.iter().map(|step| step.to_string_lossy()).filter(|step| !matches!(&**step, "/" | "..")).join("/");
+    let text = |path: &Path| {
+        path.iter().map(|step| step.to_string_lossy()).filter(|step| !matches!(&**step, "/" | "..")).join("/")
+    };
     let (above, name) = (text(base), |path: &Path| text(path.strip_prefix(base).unwrap_or(path)));
     let (mut files, mut failures) = (Vec::new(), Vec::new());
     if roots.len() < paths.len() {
         files.push((PathBuf::from("-"), Input { own_keys, ..Input::picked("standard input") }));
     }
-    let is_wanted = |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
-    for found in roots.iter().flat_map(|root| walkdir::WalkDir::new(root).follow_links(true).into_iter().filter_entry(is_wanted)) {
+    let is_wanted =
+        |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
+    for found in
+        roots.iter().flat_map(|root| walkdir::WalkDir::new(root).follow_links(true).into_iter().filter_entry(is_wanted))
+    {
         match found {
             Ok(entry) if entry.file_type().is_file() || entry.depth() == 0 && !entry.file_type().is_dir() => {
-                let input = Input { path: name(entry.path()), above: above.clone(), picked: entry.depth() == 0, own_keys };
+                let input =
+                    Input { path: name(entry.path()), above: above.clone(), picked: entry.depth() == 0, own_keys };
                 files.push((entry.into_path(), input));
             }
             // A link that leads nowhere, or back up, hides no result.
-            Err(error) if error.depth() == 0 || error.io_error().is_some_and(|cause| cause.kind() != io::ErrorKind::NotFound) => {
-                failures.push(unreadable(&name(error.path().unwrap_or(base)), error.io_error().map_or(&error as &dyn std::error::Error, |cause| cause)));
+            Err(error)
+                if error.depth() == 0
+                    || error.io_error().is_some_and(|cause| cause.kind() != io::ErrorKind::NotFound) =>
+            {
+                failures.push(unreadable(
+                    &name(error.path().unwrap_or(base)),
+                    error.io_error().map_or(&error as &dyn std::error::Error, |cause| cause),
+                ));
             }
             _ => {}
         }
@@ -102,7 +133,9 @@ impl Progress<'_> {
         self.bar.inc(bytes);
         if self.bar.elapsed() > Duration::from_millis(700) && self.bar.length().is_none() {
             self.bar.set_length(0);
-            self.bar.set_length(self.files.iter().filter_map(|(path, _)| path.metadata().ok()).map(|metadata| metadata.len()).sum());
+            self.bar.set_length(
+                self.files.iter().filter_map(|(path, _)| path.metadata().ok()).map(|metadata| metadata.len()).sum(),
+            );
             self.bar.set_draw_target(indicatif::ProgressDrawTarget::stderr());
         }
     }
@@ -113,7 +146,8 @@ fn read(path: &Path, input: &Input, progress: &Progress<'_>) -> io::Result<Vec<E
     if !intake.wants_more() {
         return Ok(intake.finish());
     }
-    let mut source: Box<dyn Read> = if path == Path::new("-") { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
+    let mut source: Box<dyn Read> =
+        if path == Path::new("-") { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
     let mut buffer = Vec::with_capacity(HEAD);
     source.by_ref().take(HEAD as u64).read_to_end(&mut buffer)?;
     if let Some(indexed) = Indexed::of(&buffer).filter(|_| path.is_file()) {
@@ -137,6 +171,10 @@ fn read(path: &Path, input: &Input, progress: &Progress<'_>) -> io::Result<Vec<E
 
 /// As immutable, so that nothing is written beside the file.
 fn open_database(path: &Path) -> rusqlite::Result<Connection> {
-    let escaped = path.as_os_str().as_encoded_bytes().iter().format_with("", |byte, write| write(&format_args!("%{byte:02X}")));
-    Connection::open_with_flags(format!("file:{escaped}?immutable=1"), OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI | OpenFlags::SQLITE_OPEN_NO_MUTEX)
+    let escaped =
+        path.as_os_str().as_encoded_bytes().iter().format_with("", |byte, write| write(&format_args!("%{byte:02X}")));
+    Connection::open_with_flags(
+        format!("file:{escaped}?immutable=1"),
+        OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI | OpenFlags::SQLITE_OPEN_NO_MUTEX,
+    )
 }

@@ -44,10 +44,18 @@ pub struct Line<D, M> {
 }
 
 pub fn line(run: &Run) -> impl Serialize {
-    let dimensions = run.dimensions.iter().filter(|dimension| dimension.key != "status").map(|dimension| (dimension.key.as_str(), dimension.value.as_str()));
+    let dimensions = run
+        .dimensions
+        .iter()
+        .filter(|dimension| dimension.key != "status")
+        .map(|dimension| (dimension.key.as_str(), dimension.value.as_str()));
     // A file's own `status`, such as "ok", is kept where the run is valid.
-    let status = run.dimension("status").filter(|_| run.status == Default::default()).map_or(run.status.key(), Sym::as_str);
-    Line { dimensions: Object(dimensions.chain([("status", status)])), metrics: Object(run.records.iter().map(|record| (record.tag, record.value))) }
+    let status =
+        run.dimension("status").filter(|_| run.status == Default::default()).map_or(run.status.key(), Sym::as_str);
+    Line {
+        dimensions: Object(dimensions.chain([("status", status)])),
+        metrics: Object(run.records.iter().map(|record| (record.tag, record.value))),
+    }
 }
 
 pub fn jsonl(report: &Report, rows: Rows, out: &mut impl Write) -> io::Result<()> {
@@ -77,9 +85,19 @@ pub fn source_keys(report: &Report, out: &mut impl Write) -> io::Result<Vec<Stri
             kept.map(|own| format!("{}:{}", serde_json::Value::from(own.key.as_str()), own.json)).join(",")
         };
         writeln!(out, r#"{{"dimensions":{{{}}},"metrics":{{{}}}}}"#, members(false), members(true))?;
-        notices.extend(run.own_keys.iter().filter(|own| own.json.is_empty()).map(|own| format!("{}: {} is not finite, so it was left out.", run.name, own.key)));
+        notices.extend(
+            run.own_keys
+                .iter()
+                .filter(|own| own.json.is_empty())
+                .map(|own| format!("{}: {} is not finite, so it was left out.", run.name, own.key)),
+        );
     }
-    notices.extend((without > 0).then(|| format!("Left out for having no metadata.json or plain JSON object: {}.", crate::present::format::count(without, "run"))));
+    notices.extend((without > 0).then(|| {
+        format!(
+            "Left out for having no metadata.json or plain JSON object: {}.",
+            crate::present::format::count(without, "run")
+        )
+    }));
     Ok(notices)
 }
 
@@ -92,8 +110,12 @@ pub fn csv(report: &Report, rows: Rows, out: &mut impl Write) -> io::Result<()> 
         runs.iter().flat_map(|run| long_rows(run, rows)).try_for_each(|cells| write(&mut cells.into_iter()))?;
         return writer.flush();
     }
-    let (keys, tags) = (report.keys().all().filter(|key| *key != "status").collect_vec(), analysis::tags(&runs).into_keys().collect_vec());
-    let names = keys.iter().copied().chain(["status".into()]).chain(tags.iter().copied().map(Sym::from)).map(Sym::as_str);
+    let (keys, tags) = (
+        report.keys().all().filter(|key| *key != "status").collect_vec(),
+        analysis::tags(&runs).into_keys().collect_vec(),
+    );
+    let names =
+        keys.iter().copied().chain(["status".into()]).chain(tags.iter().copied().map(Sym::from)).map(Sym::as_str);
     write(&mut ["run_name"].into_iter().chain(names).map(Value::Text))?;
     for run in runs {
         let dimensions = keys.iter().map(|key| run.get(*key).unwrap_or_default().as_str());
@@ -105,7 +127,10 @@ pub fn csv(report: &Report, rows: Rows, out: &mut impl Write) -> io::Result<()> 
 
 /// A spreadsheet runs text that starts like a formula, unless an apostrophe comes first.
 fn csv_cell(value: Value<'_>) -> String {
-    let is_risky = |text: &str| text.trim_start_matches(' ').starts_with(['=', '+', '-', '@', '\t', '\r', '\n', '＝', '＋', '－', '＠']) && text.parse::<f64>().is_err();
+    let is_risky = |text: &str| {
+        text.trim_start_matches(' ').starts_with(['=', '+', '-', '@', '\t', '\r', '\n', '＝', '＋', '－', '＠'])
+            && text.parse::<f64>().is_err()
+    };
     match value {
         Value::Text(text) if is_risky(text) => format!("'{}", crate::present::format::printable(text)),
         Value::Text(text) => crate::present::format::printable(text),
@@ -117,16 +142,43 @@ fn csv_cell(value: Value<'_>) -> String {
 
 fn header(rows: Rows) -> &'static [&'static str] {
     match rows {
-        Rows::Runs | Rows::Records => &["run", "status", "tag", "value", "unit", "direction", "estimated", "file", "key"],
-        Rows::Activities => &["run", "type", "time_percent", "time_ms", "calls", "avg_ms", "min_ms", "max_ms", "name", "category", "gpu", "bytes", "is_total"],
+        Rows::Runs | Rows::Records => {
+            &["run", "status", "tag", "value", "unit", "direction", "estimated", "file", "key"]
+        }
+        Rows::Activities => &[
+            "run",
+            "type",
+            "time_percent",
+            "time_ms",
+            "calls",
+            "avg_ms",
+            "min_ms",
+            "max_ms",
+            "name",
+            "category",
+            "gpu",
+            "bytes",
+            "is_total",
+        ],
     }
 }
 
 fn long_rows(run: &Run, rows: Rows) -> Vec<Vec<Value<'static>>> {
     let record = |record: &crate::model::Record| {
-        let file = run.sources.get(usize::from(record.source)).filter(|_| !record.derived).map_or("", |source| source.path.as_str());
-        let [name, status, tag] = [run.name.as_str(), run.status.key(), Sym::from(record.tag).as_str()].map(Value::Text);
-        let rest = [record.unit.as_str(), record.tag.direction().key(), if record.estimated { "true" } else { "false" }, file, record.key.as_str()];
+        let file = run
+            .sources
+            .get(usize::from(record.source))
+            .filter(|_| !record.derived)
+            .map_or("", |source| source.path.as_str());
+        let [name, status, tag] =
+            [run.name.as_str(), run.status.key(), Sym::from(record.tag).as_str()].map(Value::Text);
+        let rest = [
+            record.unit.as_str(),
+            record.tag.direction().key(),
+            if record.estimated { "true" } else { "false" },
+            file,
+            record.key.as_str(),
+        ];
         [name, status, tag, Value::Number(record.value)].into_iter().chain(rest.map(Value::Text)).collect()
     };
     match (rows, &run.profile) {
@@ -137,11 +189,13 @@ fn long_rows(run: &Run, rows: Rows) -> Vec<Vec<Value<'static>>> {
 }
 
 fn activities(run: Sym, profile: &Profile) -> Vec<Vec<Value<'static>>> {
-    let wholes = Group::ALL.iter().map(|group| profile.total(*group, |_| true).and_then(|total| total.time)).collect_vec();
+    let wholes =
+        Group::ALL.iter().map(|group| profile.total(*group, |_| true).and_then(|total| total.time)).collect_vec();
     let row = |activity: &Activity, is_total: bool| {
         let number = |value: Option<f64>| value.filter(|value| value.is_finite()).map_or(Value::Missing, Value::Number);
         let ms = |time: Option<u64>| number(time.map(|time| time as f64 / 1e6));
-        let share = activity.total.zip(wholes[activity.group as usize]).map(|(time, whole)| 100.0 * time as f64 / whole as f64);
+        let share =
+            activity.total.zip(wholes[activity.group as usize]).map(|(time, whole)| 100.0 * time as f64 / whole as f64);
         vec![
             Value::Text(run.as_str()),
             Value::Text(activity.group.key()),
@@ -158,5 +212,10 @@ fn activities(run: Sym, profile: &Profile) -> Vec<Vec<Value<'static>>> {
             Value::Text(if is_total { "true" } else { "false" }),
         ]
     };
-    profile.activities.iter().map(|activity| row(activity, false)).chain(profile.summary_rows().iter().map(|total| row(total, true))).collect()
+    profile
+        .activities
+        .iter()
+        .map(|activity| row(activity, false))
+        .chain(profile.summary_rows().iter().map(|total| row(total, true)))
+        .collect()
 }

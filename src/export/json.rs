@@ -21,7 +21,9 @@ pub fn ranking(ranking: &Ranking<'_>) -> Value {
         line: T,
     }
 
-    let items = |runs: &[&Run]| json!(runs.iter().map(|run| Named { name: run.name.as_str(), line: data::line(run) }).collect::<Vec<_>>());
+    let items = |runs: &[&Run]| {
+        json!(runs.iter().map(|run| Named { name: run.name.as_str(), line: data::line(run) }).collect::<Vec<_>>())
+    };
     json!({ "passing": items(&ranking.passing), "failing": items(&ranking.failing) })
 }
 
@@ -34,10 +36,18 @@ pub fn comparison(comparison: &Comparison<'_>, gate: Option<&Gate>) -> Value {
         })
     };
     let pair = |pair: &Pair<'_>| {
-        let (reasons, changes): (Vec<_>, Vec<_>) = (pair.obstacles.iter().map(|obstacle| &obstacle.reason).collect(), pair.changes.iter().map(change).collect());
+        let (reasons, changes): (Vec<_>, Vec<_>) = (
+            pair.obstacles.iter().map(|obstacle| &obstacle.reason).collect(),
+            pair.changes.iter().map(change).collect(),
+        );
         json!({ "name": pair.name, "baseline": names(&pair.sides[0]), "candidate": names(&pair.sides[1]), "not_comparable": reasons, "metrics": changes })
     };
-    let regressions = |gate: &Gate| gate.regressions.iter().map(|(pair, tag, change)| json!({ "pair": pair, "tag": tag, "change": change })).collect::<Vec<_>>();
+    let regressions = |gate: &Gate| {
+        gate.regressions
+            .iter()
+            .map(|(pair, tag, change)| json!({ "pair": pair, "tag": tag, "change": change }))
+            .collect::<Vec<_>>()
+    };
     json!({
         "pairs": comparison.pairs.iter().map(pair).collect::<Vec<_>>(),
         "unpaired": { "baseline": names(&comparison.unpaired[0]), "candidate": names(&comparison.unpaired[1]) },

@@ -8,7 +8,14 @@ use crate::present::{Block, Table, format::printable};
 pub fn escaped(text: &str) -> String {
     let mut plain = String::new();
     for c in printable(text).chars() {
-        plain.extend("\\`*_[]<>|~$&!".contains(c).then_some('\\').into_iter().chain([c]).chain("@#".contains(c).then_some('\u{2060}')));
+        plain.extend(
+            "\\`*_[]<>|~$&!"
+                .contains(c)
+                .then_some('\\')
+                .into_iter()
+                .chain([c])
+                .chain("@#".contains(c).then_some('\u{2060}')),
+        );
     }
     plain.replace("://", ":\u{2060}//").replace("www.", "www\u{2060}.")
 }
@@ -18,21 +25,33 @@ pub fn table(table: &Table) -> String {
     let mut text = line(&mut table.headers.iter().map(|header| escaped(&header.control.label)));
     text += &line(&mut table.headers.iter().map(|header| if header.numeric { "--:" } else { ":--" }.into()));
     for row in &table.rows {
-        text += &line(&mut row.cells.iter().map(|cell| if row.is_total && !cell.text.is_empty() { format!("**{}**", escaped(&cell.text)) } else { escaped(&cell.text) }));
+        text += &line(&mut row.cells.iter().map(|cell| {
+            if row.is_total && !cell.text.is_empty() {
+                format!("**{}**", escaped(&cell.text))
+            } else {
+                escaped(&cell.text)
+            }
+        }));
     }
     text + &table.extent.as_ref().map(|extent| format!("\n{extent}.\n")).unwrap_or_default()
 }
 
 pub fn document(blocks: &[Block]) -> String {
-    let list = |items: &mut dyn Iterator<Item = String>| items.fold(String::new(), |text, item| text + "- " + &escaped(&item) + "\n");
+    let list = |items: &mut dyn Iterator<Item = String>| {
+        items.fold(String::new(), |text, item| text + "- " + &escaped(&item) + "\n")
+    };
     let block = |block: &Block| match block {
         Block::Answer(text) => format!("**{}**\n", escaped(text.trim())),
         Block::Heading(text) => format!("### {}\n", escaped(text)),
         Block::Text(text) => escaped(text) + "\n",
         Block::List(items) => list(&mut items.iter().cloned()),
         Block::Facts(facts) => facts.iter().map(|(key, value)| escaped(&format!("{key}: {value}"))).join(" · ") + "\n",
-        Block::Figures(figures) => list(&mut figures.iter().map(|figure| format!("{}: {} {}", figure.label, figure.value, figure.unit))),
-        Block::Notices(notices) => list(&mut notices.iter().map(|notice| format!("{}: {notice}", notice.level.label()))),
+        Block::Figures(figures) => {
+            list(&mut figures.iter().map(|figure| format!("{}: {} {}", figure.label, figure.value, figure.unit)))
+        }
+        Block::Notices(notices) => {
+            list(&mut notices.iter().map(|notice| format!("{}: {notice}", notice.level.label())))
+        }
         Block::Table(shown) => format!("#### {}\n\n{}", escaped(&shown.title), table(shown)),
         Block::Fold(_, inner) => document(inner),
         Block::Controls(_) | Block::Charts(_) => String::new(),

@@ -35,7 +35,9 @@ impl Budget {
 
     fn check(&self) -> Result<(), String> {
         let allowed = self.expanded.get() <= FREE_EXPANSION + MAX_RATIO * self.supplied.get();
-        allowed.then_some(()).ok_or_else(|| format!("It expands more than {MAX_RATIO} times, which is the limit for archives"))
+        allowed
+            .then_some(())
+            .ok_or_else(|| format!("It expands more than {MAX_RATIO} times, which is the limit for archives"))
     }
 }
 
@@ -48,7 +50,8 @@ pub enum Indexed {
 
 impl Indexed {
     pub fn of(head: &[u8]) -> Option<Self> {
-        let marks: [(&[u8], Self); 3] = [(b"PK\x03\x04", Self::Zip), (b"PK\x05\x06", Self::Zip), (b"SQLite format 3\0", Self::Sqlite)];
+        let marks: [(&[u8], Self); 3] =
+            [(b"PK\x03\x04", Self::Zip), (b"PK\x05\x06", Self::Zip), (b"SQLite format 3\0", Self::Sqlite)];
         marks.into_iter().find(|(mark, _)| head.starts_with(mark)).map(|found| found.1)
     }
 
@@ -56,7 +59,9 @@ impl Indexed {
         match self {
             Self::Zip => unzip(input, Cursor::new(bytes), budget, depth + 1),
             #[cfg(feature = "sqlite")]
-            Self::Sqlite => read_database(input, bytes, bytes.len() as u64, || super::profile::database::in_memory(bytes)),
+            Self::Sqlite => {
+                read_database(input, bytes, bytes.len() as u64, || super::profile::database::in_memory(bytes))
+            }
             #[cfg(not(feature = "sqlite"))]
             Self::Sqlite => vec![entry(input, Outcome::NeedsSqlite, 0)],
         }
@@ -65,9 +70,18 @@ impl Indexed {
 
 /// Reads a profiler's database. Its first bytes and its length stand for its content.
 #[cfg(feature = "sqlite")]
-pub fn read_database(input: &Input, head: &[u8], length: u64, open: impl FnOnce() -> rusqlite::Result<rusqlite::Connection>) -> Vec<Entry> {
+pub fn read_database(
+    input: &Input,
+    head: &[u8],
+    length: u64,
+    open: impl FnOnce() -> rusqlite::Result<rusqlite::Connection>,
+) -> Vec<Entry> {
     let digest = xxhash_rust::xxh3::xxh3_64_with_seed(&head[..head.len().min(HEAD)], length);
-    vec![entry(input, super::profile::database::read(open(), input.file_name()).unwrap_or_else(|refusal| refusal.outcome(input)), digest)]
+    vec![entry(
+        input,
+        super::profile::database::read(open(), input.file_name()).unwrap_or_else(|refusal| refusal.outcome(input)),
+        digest,
+    )]
 }
 
 pub fn read_zip(input: &Input, archive: impl Read + Seek, length: u64) -> Vec<Entry> {
@@ -82,7 +96,8 @@ fn unzip(input: &Input, archive: impl Read + Seek, budget: &Rc<Budget>, depth: u
     };
     let (mut entries, mut buffer) = (Vec::new(), vec![0; HEAD]);
     for index in 0..archive.len() {
-        let name = archive.by_index_raw(index).ok().and_then(|file| Some(file.name().ok()?.into_owned())).unwrap_or_default();
+        let name =
+            archive.by_index_raw(index).ok().and_then(|file| Some(file.name().ok()?.into_owned())).unwrap_or_default();
         if name.ends_with('/') {
             continue;
         }
@@ -122,8 +137,12 @@ impl Members {
 
     pub fn push(&mut self, bytes: &[u8]) -> Result<(), String> {
         self.splitter.push(bytes, &mut |event| match event {
-            Event::Start(name) => self.current = Some(Intake::inside(member(&self.input, &name), self.budget.clone(), self.depth)),
-            Event::Data(bytes) => self.current.iter_mut().filter(|intake| intake.wants_more()).for_each(|intake| intake.push(bytes)),
+            Event::Start(name) => {
+                self.current = Some(Intake::inside(member(&self.input, &name), self.budget.clone(), self.depth))
+            }
+            Event::Data(bytes) => {
+                self.current.iter_mut().filter(|intake| intake.wants_more()).for_each(|intake| intake.push(bytes))
+            }
             Event::End => self.entries.extend(self.current.take().into_iter().flat_map(|mut intake| intake.finish())),
         })?;
         if self.entries.len() > MAX_MEMBERS { Err(too_many()) } else { Ok(()) }
@@ -159,7 +178,11 @@ fn member(archive: &Input, name: &str) -> Input {
 }
 
 fn or_empty(input: &Input, entries: Vec<Entry>) -> Vec<Entry> {
-    if entries.is_empty() { vec![entry(input, Refusal::Unrelated("The archive is empty.".into()).outcome(input), 0)] } else { entries }
+    if entries.is_empty() {
+        vec![entry(input, Refusal::Unrelated("The archive is empty.".into()).outcome(input), 0)]
+    } else {
+        entries
+    }
 }
 
 fn too_many() -> String {

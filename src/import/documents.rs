@@ -62,12 +62,18 @@ impl Objects {
     /// Refuses as soon as reading on is of no use.
     pub fn check(&mut self, bytes: usize, input: &Input) -> Result<(), Refusal> {
         if self.runs.len() + self.plain.len() > MAX_RUNS {
-            return Err(Refusal::Broken(format!("It holds more than {MAX_RUNS} runs, which is the limit. Split the file.")));
+            return Err(Refusal::Broken(format!(
+                "It holds more than {MAX_RUNS} runs, which is the limit. Split the file."
+            )));
         }
         if !self.is_known() && !input.picked && bytes > MAX_UNCLAIMED {
-            return Err(Refusal::Unrelated("A large file of no known format. Open it by itself to read it as plain data.".into()));
+            return Err(Refusal::Unrelated(
+                "A large file of no known format. Open it by itself to read it as plain data.".into(),
+            ));
         }
-        self.verdict.take_if(|verdict| verdict.is_err() && self.runs.is_empty()).map_or(Ok(()), |verdict| verdict.map(drop))
+        self.verdict
+            .take_if(|verdict| verdict.is_err() && self.runs.is_empty())
+            .map_or(Ok(()), |verdict| verdict.map(drop))
     }
 
     pub fn finish(mut self, input: &Input) -> Reading {
@@ -79,11 +85,17 @@ impl Objects {
         match self.verdict {
             Some(verdict) if self.runs.is_empty() => verdict,
             _ if self.runs.is_empty() && self.plain.iter().all(|run| run.records.is_empty()) => {
-                Err(Refusal::Unrelated("It holds no numbers to measure by. Check that this is the result and not its settings.".into()))
+                Err(Refusal::Unrelated(
+                    "It holds no numbers to measure by. Check that this is the result and not its settings.".into(),
+                ))
             }
             _ if claimed => Ok(Outcome::Read({
- let all = self.runs.is_empty();
- self.runs.into_iter().chain(self.plain.into_iter().filter(|run| all || !run.records.is_empty())).collect() })),
+                let all = self.runs.is_empty();
+                self.runs
+                    .into_iter()
+                    .chain(self.plain.into_iter().filter(|run| all || !run.records.is_empty()))
+                    .collect()
+            })),
             _ if input.is_named_as_data() => Ok(Outcome::Unclaimed(self.plain)),
             _ => Err(Refusal::unknown()),
         }
@@ -169,7 +181,10 @@ pub fn damage(walker: &Walker) -> Option<Notice> {
     let cut = if walker.cut { "The file is cut off in the middle of its JSON, so its end is missing." } else { "" };
     let Some((line, cause)) = &walker.first_fault else { return walker.cut.then(|| Notice::new(Level::Partial, cut)) };
     let what = if walker.skipped == 1 { "One entry is".into() } else { format!("{} entries are", walker.skipped) };
-    Some(Notice::new(Level::Partial, format!("{what} not valid JSON ({cause}) and could not be read. {cut}").trim_end()).at(*line))
+    Some(
+        Notice::new(Level::Partial, format!("{what} not valid JSON ({cause}) and could not be read. {cut}").trim_end())
+            .at(*line),
+    )
 }
 
 /// A perfdrop report, which `report` decodes.
@@ -180,7 +195,11 @@ impl Reader for Whole {
     fn read(&mut self, text: &str, _: bool) -> Result<usize, Refusal> {
         const LIMIT: usize = 1 << 30;
         self.0.push_str(text);
-        if self.0.len() > LIMIT { Err(Refusal::Broken(Refusal::too_large("The report", LIMIT))) } else { Ok(text.len()) }
+        if self.0.len() > LIMIT {
+            Err(Refusal::Broken(Refusal::too_large("The report", LIMIT)))
+        } else {
+            Ok(text.len())
+        }
     }
 
     fn finish(self: Box<Self>) -> Reading {

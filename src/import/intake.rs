@@ -125,7 +125,9 @@ impl Intake {
         let State::Head(head) = mem::replace(&mut self.state, State::Done(Vec::new())) else { return };
         let (input, budget, depth) = (self.input.clone(), self.budget.clone(), self.depth + 1);
         self.state = if self.depth > MAX_DEPTH {
-            return self.refuse(Refusal::Broken(format!("Archives are nested more than {MAX_DEPTH} deep. Unpack the outer ones.")));
+            return self.refuse(Refusal::Broken(format!(
+                "Archives are nested more than {MAX_DEPTH} deep. Unpack the outer ones."
+            )));
         } else if head.starts_with(&[0x1f, 0x8b]) {
             State::Gzip(Box::new(MultiGzDecoder::new(Self::inside(input, budget, depth))))
         } else if tar::is_tar(&head) {

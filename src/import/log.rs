@@ -1,11 +1,6 @@
 //! Scans a terminal capture for the formats that may stand anywhere in it.
 
-use super::{
-    MAX_ELEMENT, Reader, Reading, Refusal,
-    documents::Documents,
-    registry::LOGS,
-    table,
-};
+use super::{MAX_ELEMENT, Reader, Reading, Refusal, documents::Documents, registry::LOGS, table};
 use crate::{
     model::{Input, Map, Outcome, Run},
     source::{json_stream::starts_document, terminal},
@@ -33,7 +28,8 @@ pub struct Log {
 }
 
 pub fn has_mark(text: &str) -> bool {
-    LOGS.iter().any(|format| format.marks.iter().any(|mark| memchr::memmem::find(text.as_bytes(), mark.as_bytes()).is_some()))
+    LOGS.iter()
+        .any(|format| format.marks.iter().any(|mark| memchr::memmem::find(text.as_bytes(), mark.as_bytes()).is_some()))
 }
 
 impl Log {
@@ -48,7 +44,11 @@ impl Log {
     fn scan(&mut self, line: &str) {
         let line = terminal::without_escapes(line);
         let (writer, line) = terminal::split_prefix(&line);
-        if self.writers.get_mut(writer).is_some_and(|scanners| scanners.iter_mut().any(|(_, scanner)| scanner.line(line, self.lines))) {
+        if self
+            .writers
+            .get_mut(writer)
+            .is_some_and(|scanners| scanners.iter_mut().any(|(_, scanner)| scanner.line(line, self.lines)))
+        {
             return;
         }
         for (place, format) in LOGS.iter().enumerate() {
@@ -70,14 +70,17 @@ impl Reader for Log {
         let breaks = || memchr::memrchr2(b'\n', b'\r', text.strip_suffix('\r').unwrap_or(text).as_bytes());
         let text = if last { text } else { &text[..breaks().map_or(0, |end| end + 1)] };
         let room = self.room();
-        self.kept.take_if(|kept| kept.len() + text.len() > room || kept.len() > KEPT_IN_FOLDERS && !self.writers.is_empty());
+        self.kept
+            .take_if(|kept| kept.len() + text.len() > room || kept.len() > KEPT_IN_FOLDERS && !self.writers.is_empty());
         self.kept.iter_mut().for_each(|kept| kept.push_str(text));
         if self.writers.is_empty() && !has_mark(text) {
             self.lines = self.lines.saturating_add(memchr::memchr_iter(b'\n', text.as_bytes()).count() as u32);
             return Ok(text.len());
         }
         let (bytes, mut start) = (text.as_bytes(), 0);
-        for end in memchr::memchr2_iter(b'\n', b'\r', bytes).chain((!text.ends_with(['\n', '\r'])).then_some(text.len())) {
+        for end in
+            memchr::memchr2_iter(b'\n', b'\r', bytes).chain((!text.ends_with(['\n', '\r'])).then_some(text.len()))
+        {
             let starts_line = start == 0 || bytes[start - 1] == b'\n';
             self.lines = self.lines.saturating_add(starts_line.into());
             if starts_line || end > start {
@@ -95,14 +98,18 @@ impl Reader for Log {
             return Ok(Outcome::Read(runs));
         }
         let Some(text) = self.kept else {
-            return Err(Refusal::Unrelated(format!("It holds no profiler output. {}", Refusal::too_large("As a table it", room))));
+            return Err(Refusal::Unrelated(format!(
+                "It holds no profiler output. {}",
+                Refusal::too_large("As a table it", room)
+            )));
         };
         let as_table = || table::read(&text, &self.input);
-        let reading = if text.lines().any(|line| starts_document(line.as_bytes()) && line.starts_with('{') || line == "[") {
-            Documents::read_all(&text, &self.input).or_else(|refusal| as_table().map_err(|_| refusal))
-        } else {
-            as_table()
-        };
+        let reading =
+            if text.lines().any(|line| starts_document(line.as_bytes()) && line.starts_with('{') || line == "[") {
+                Documents::read_all(&text, &self.input).or_else(|refusal| as_table().map_err(|_| refusal))
+            } else {
+                as_table()
+            };
         reading.map_err(|refusal| match refusal {
             Refusal::Unrelated(_) if started => {
                 Refusal::Unrelated("A profiler started, but its results are not in the file. It may be cut off, or hold only standard output: capture with 2>&1.".into())

@@ -60,7 +60,10 @@ impl Mapping {
         let mapped = self.dimensions.iter().map(|field| field.1).chain(self.records.iter().map(|field| field.0));
         let known: Vec<&str> = mapped.flat_map(|paths| paths.split('|')).chain(ignored.iter().copied()).collect();
         let is_known = |key: &str| {
-            known.iter().any(|path| path.split_once("{}").map_or(path.eq_ignore_ascii_case(key), |(_, end)| key.to_lowercase().ends_with(end)))
+            known.iter().any(|path| {
+                path.split_once("{}")
+                    .map_or(path.eq_ignore_ascii_case(key), |(_, end)| key.to_lowercase().ends_with(end))
+            })
         };
         for (key, value) in object.members().iter().filter(|(key, _)| !is_known(key)) {
             if let Json::Str(text) = value {

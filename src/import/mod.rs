@@ -37,11 +37,17 @@ type Reading = Result<Outcome, Refusal>;
 
 impl Refusal {
     fn unknown() -> Self {
-        Self::Unrelated("No profile or benchmark result was recognised in it. The list of formats shows how to produce each.".into())
+        Self::Unrelated(
+            "No profile or benchmark result was recognised in it. The list of formats shows how to produce each."
+                .into(),
+        )
     }
 
     fn too_large(what: &str, limit: usize) -> String {
-        format!("{what} is larger than the limit of {} MiB. Split the file, or leave out its per-request detail.", limit >> 20)
+        format!(
+            "{what} is larger than the limit of {} MiB. Split the file, or leave out its per-request detail.",
+            limit >> 20
+        )
     }
 
     fn outcome(self, input: &Input) -> Outcome {

@@ -19,8 +19,13 @@ pub struct LogFormat {
     pub start: fn(&Input) -> Box<dyn Scanner>,
 }
 
-pub const LOGS: &[LogFormat] =
-    &[profile::nvprof::FORMAT, profile::nsys_stats::FORMAT, profile::ncu::FORMAT, mlperf::loadgen::SUMMARY, mlperf::loadgen::DETAIL];
+pub const LOGS: &[LogFormat] = &[
+    profile::nvprof::FORMAT,
+    profile::nsys_stats::FORMAT,
+    profile::ncu::FORMAT,
+    mlperf::loadgen::SUMMARY,
+    mlperf::loadgen::DETAIL,
+];
 
 /// A format in which a JSON object, or a row of a table, holds whole runs.
 pub struct ObjectFormat {
@@ -57,11 +62,17 @@ pub const OBJECTS: &[ObjectFormat] = &[
     format(&["timeslices|Timeslice"], Read::Repeats(SLICES)),
     format(&["per_combination_metrics|metadata>aggregation_type"], Read::Repeats(AGGREGATE)),
     format(&["Config Name", "ISL"], Read::Repeats("The analyze report repeats, rounded, the runs of checkpoint.json.")),
-    format(&["metadata", "responses", "start_perf_ns"], Read::Repeats("AIPerf's raw records repeat profile_export.jsonl.")),
+    format(
+        &["metadata", "responses", "start_perf_ns"],
+        Read::Repeats("AIPerf's raw records repeat profile_export.jsonl."),
+    ),
     format(&["input_config", "aiperf_version|was_cancelled|error_summary|records"], Read::With(serving::aiperf::read)),
     format(&["request_throughput>avg", "request_throughput>unit"], Read::With(serving::genai_perf::read)),
     format(&["Results>run_configs"], Read::With(serving::checkpoint::read)),
-    format(&["metadata>x_request_id|metadata>worker_id", "metrics|error"], Read::Gathered(serving::aiperf_records::start)),
+    format(
+        &["metadata>x_request_id|metadata>worker_id", "metrics|error"],
+        Read::Gathered(serving::aiperf_records::start),
+    ),
     format(&["telemetry_data", "timestamp_ns"], Read::Gathered(serving::aiperf_telemetry::start)),
     format(&["Inferences/Second"], Read::Mapped(&serving::triton::PERF_ANALYZER)),
     format(&["Model Config Path"], Read::Gathered(serving::triton::start_model_analyzer)),
@@ -86,9 +97,22 @@ const NVIDIA_SMI: &str = "memory.used [MiB]|memory.total [MiB]|utilization.gpu [
 
 /// Keys that show a file to be a result even when it is too broken to parse.
 pub const TELLTALES: &[&str] = &[
-    "\"benchmark_full\"", "\"dimensions\"", "\"request_throughput\"", "\"request_latency\"", "\"run_configs\"", "\"x_request_id\"",
-    "\"Performance_Result\"", "\"Submitter\"", "\"tokenizer_id\"", "\"dataset_name\"", "\"world_info\"", "\"tput_per_gpu\"",
-    "\"build_commit\"", "\"guidellm_version\"", "\"requests_per_second\"", "\"avg_latency\"",
+    "\"benchmark_full\"",
+    "\"dimensions\"",
+    "\"request_throughput\"",
+    "\"request_latency\"",
+    "\"run_configs\"",
+    "\"x_request_id\"",
+    "\"Performance_Result\"",
+    "\"Submitter\"",
+    "\"tokenizer_id\"",
+    "\"dataset_name\"",
+    "\"world_info\"",
+    "\"tput_per_gpu\"",
+    "\"build_commit\"",
+    "\"guidellm_version\"",
+    "\"requests_per_second\"",
+    "\"avg_latency\"",
 ];
 
 /// Profilers' own binary reports, and the command that exports each.
@@ -99,20 +123,67 @@ const CLOSED: &[(&[&str], &str)] = &[
 
 /// Inside a folder these are not opened: code can quote a profile, and checkpoints are zips of gigabytes.
 const UNRELATED_ENDINGS: &[&str] = &[
-    "py", "pyc", "ipynb", "c", "cc", "cpp", "cu", "cuh", "h", "hpp", "rs", "js", "ts", "go", "java", "sh", "md", "rst", "tex",
-    "html", "css", "yaml", "yml", "toml", "lock", "conf", "pt", "pth", "ckpt", "npz", "safetensors", "whl", "jar", "docx",
-    "pptx", "xlsx", "keras", "nemo",
+    "py",
+    "pyc",
+    "ipynb",
+    "c",
+    "cc",
+    "cpp",
+    "cu",
+    "cuh",
+    "h",
+    "hpp",
+    "rs",
+    "js",
+    "ts",
+    "go",
+    "java",
+    "sh",
+    "md",
+    "rst",
+    "tex",
+    "html",
+    "css",
+    "yaml",
+    "yml",
+    "toml",
+    "lock",
+    "conf",
+    "pt",
+    "pth",
+    "ckpt",
+    "npz",
+    "safetensors",
+    "whl",
+    "jar",
+    "docx",
+    "pptx",
+    "xlsx",
+    "keras",
+    "nemo",
 ];
 const UNRELATED_NAMES: &[&str] = &[
-    "inputs.json", "llm_inputs.json", "config.json", "generation_config.json", "tokenizer.json", "tokenizer_config.json",
-    "vocab.json", "special_tokens_map.json", "model.safetensors.index.json", "package.json", "package-lock.json",
-    "mlperf_log_accuracy.json", "mlperf_log_trace.json",
+    "inputs.json",
+    "llm_inputs.json",
+    "config.json",
+    "generation_config.json",
+    "tokenizer.json",
+    "tokenizer_config.json",
+    "vocab.json",
+    "special_tokens_map.json",
+    "model.safetensors.index.json",
+    "package.json",
+    "package-lock.json",
+    "mlperf_log_accuracy.json",
+    "mlperf_log_trace.json",
 ];
 
 pub fn by_name(input: &Input) -> Option<Refusal> {
     let name = input.file_name().to_ascii_lowercase();
-    let hidden = input.path.split('/').skip(1).any(|step| step.starts_with('.') || step == "__MACOSX" || step == "node_modules");
-    let unrelated = hidden || UNRELATED_NAMES.contains(&name.as_str()) || UNRELATED_ENDINGS.contains(&input.extension().as_str());
+    let hidden =
+        input.path.split('/').skip(1).any(|step| step.starts_with('.') || step == "__MACOSX" || step == "node_modules");
+    let unrelated =
+        hidden || UNRELATED_NAMES.contains(&name.as_str()) || UNRELATED_ENDINGS.contains(&input.extension().as_str());
     (unrelated && !input.picked).then(|| Refusal::Unrelated("Not a result file.".into()))
 }
 
@@ -123,7 +194,10 @@ pub fn reader(input: &Input, head: &str) -> Result<Box<dyn Reader>, Refusal> {
         return Err(refusal);
     }
     if start.is_empty() && head.len() < super::HEAD / 2 {
-        return Err(Refusal::Unrelated("The file is empty. Check that the command that wrote it finished; profilers write to standard error.".into()));
+        return Err(Refusal::Unrelated(
+            "The file is empty. Check that the command that wrote it finished; profilers write to standard error."
+                .into(),
+        ));
     }
     if is_binary(head) {
         let advice = if head.starts_with("\u{fffd}7zXZ") || head.starts_with("BZh") || head.starts_with("(\u{fffd}/") {
@@ -141,7 +215,9 @@ pub fn reader(input: &Input, head: &str) -> Result<Box<dyn Reader>, Refusal> {
     let first_key = start.split('"').nth(1).unwrap_or_default();
     Ok(match first_key {
         "perfdrop" => Box::new(Whole::default()),
-        "experiments" | "service_kind" | "version" | "endpoint" if head.contains("\"experiment\"") || head.contains("\"response_timestamps\"") => {
+        "experiments" | "service_kind" | "version" | "endpoint"
+            if head.contains("\"experiment\"") || head.contains("\"response_timestamps\"") =>
+        {
             serving::raw_export::start(input)
         }
         _ if profile::torch::recognises(start) => profile::torch::start(),
@@ -159,12 +235,17 @@ fn closed(input: &Input, head: &str) -> Option<Refusal> {
     let named = |endings: &[&str]| endings.contains(&input.extension().as_str()) && is_binary(head);
     let (_, command) = CLOSED.iter().zip(by_content).find(|((endings, _), marked)| *marked || named(endings))?.0;
     let quoted = format!("'{}'", input.file_name().replace('\'', r"'\''"));
-    Some(Refusal::Unrelated(format!("Only Nsight can read its own report. Export it, and open the result: {}", command.replace("FILE", &quoted))))
+    Some(Refusal::Unrelated(format!(
+        "Only Nsight can read its own report. Export it, and open the result: {}",
+        command.replace("FILE", &quoted)
+    )))
 }
 
 /// Logs from a crashed job can hold a few stray bytes.
 fn is_binary(head: &str) -> bool {
     let sample = &head[..head.floor_char_boundary(2048)];
-    let odd = sample.chars().filter(|c| *c == '\u{fffd}' || c.is_control() && !c.is_whitespace() && !matches!(c, '\x1b' | '\x08'));
+    let odd = sample
+        .chars()
+        .filter(|c| *c == '\u{fffd}' || c.is_control() && !c.is_whitespace() && !matches!(c, '\x1b' | '\x08'));
     odd.count() * 10 > sample.len()
 }

@@ -19,7 +19,11 @@ pub fn read(text: &str, input: &Input) -> Reading {
     let header = sheet.header().to_vec();
     let format = recognise(&object(header.iter().map(|heading| (heading.into(), Json::Bool(true))).collect()));
     if let Err(why) = sheet.settle_numbers(is_label_heading) {
-        return Err(if format.is_some() || input.is_named_as_data() { Refusal::Broken(why) } else { Refusal::Unrelated(why) });
+        return Err(if format.is_some() || input.is_named_as_data() {
+            Refusal::Broken(why)
+        } else {
+            Refusal::Unrelated(why)
+        });
     }
     if let Some(reading) = registry::sheet(&sheet, input) {
         return reading;
@@ -30,14 +34,20 @@ pub fn read(text: &str, input: &Input) -> Reading {
     if format.is_none() {
         objects.check(text.len(), input)?;
     }
-    let is_cut = |row: &Row| !text.ends_with('\n') && row.cells.len() < header.len() && rows.len() > 1 && rows[0].cells.len() >= header.len();
+    let is_cut = |row: &Row| {
+        !text.ends_with('\n') && row.cells.len() < header.len() && rows.len() > 1 && rows[0].cells.len() >= header.len()
+    };
     let cut = rows.last().filter(|row| is_cut(row)).map(|row| row.line);
     let rows = &rows[..rows.len() - usize::from(cut.is_some())];
     let columns = if format.is_none() { Some(Columns::judge(&header, rows)?) } else { None };
     for row in rows {
         if let Some(format) = format {
             let filled = header.iter().zip(&row.cells).filter(|(_, cell)| !cell.is_empty());
-            objects.add(format, &object(filled.map(|(key, cell)| (key.into(), Json::Str(cell.into()))).collect()), input);
+            objects.add(
+                format,
+                &object(filled.map(|(key, cell)| (key.into(), Json::Str(cell.into()))).collect()),
+                input,
+            );
         }
         columns.iter().for_each(|columns| objects.add_plain(columns.read(row)));
         objects.check(0, input)?;

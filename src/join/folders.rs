@@ -4,7 +4,8 @@ use itertools::Itertools;
 
 use crate::model::{Dimension, Kind, Map, Run, Set, SetBy, Sym, dimension::LOADS, privacy};
 
-const REPEAT_WORDS: &[&str] = &["run", "trial", "rep", "repeat", "repetition", "iter", "iteration", "seed", "attempt", "try"];
+const REPEAT_WORDS: &[&str] =
+    &["run", "trial", "rep", "repeat", "repetition", "iter", "iteration", "seed", "attempt", "try"];
 const MLPERF_STRUCTURE: &[&str] = &["results", "compliance", "performance", "accuracy"];
 
 /// A folder or a file, and how many runs it holds.
@@ -32,8 +33,8 @@ pub fn derive(runs: &mut [Run]) {
     for (run, path) in runs.iter().filter_map(|run| Some((run, path(run)?))) {
         for (parent, _, name) in steps(path) {
             if let Some(mask) = without_load(name, run) {
- families.entry((parent, mask)).or_default().insert(name);
-}
+                families.entry((parent, mask)).or_default().insert(name);
+            }
         }
     }
     let total = runs.iter().filter_map(path).count();
@@ -45,7 +46,10 @@ pub fn derive(runs: &mut [Run]) {
             let (is_file, is_shared) = (Some(node) == path(run), nodes[node].runs == total);
             let stem = if is_file { name.rsplit_once('.').map_or(name, |(stem, _)| stem) } else { name };
             let family = without_load(name, run).filter(|mask| families[&(parent, mask.clone())].len() > 1);
-            let says_nothing = || run.dimensions.iter().any(|known| known.set_by == SetBy::File && known.value.eq_ignore_ascii_case(name)) || run.kind == Kind::Mlperf && MLPERF_STRUCTURE.contains(&name);
+            let says_nothing = || {
+                run.dimensions.iter().any(|known| known.set_by == SetBy::File && known.value.eq_ignore_ascii_case(name))
+                    || run.kind == Kind::Mlperf && MLPERF_STRUCTURE.contains(&name)
+            };
             if is_file && files_differ {
                 dimensions.push(("file".into(), name.into()));
             }
@@ -54,11 +58,19 @@ pub fn derive(runs: &mut [Run]) {
             } else if is_shared || says_nothing() {
             } else if is_repeat(stem) {
                 dimensions.push(("repeat".into(), stem.into()));
-            } else if family.as_ref().is_some_and(|mask| families[&(parent, mask.clone())].len() == nodes[parent].children) {
+            } else if family
+                .as_ref()
+                .is_some_and(|mask| families[&(parent, mask.clone())].len() == nodes[parent].children)
+            {
                 own.extend((!is_file).then_some(name));
-            } else if family.is_some() || nodes[parent].has_groups && (!is_file || nodes[node].runs > 1 && nodes[parent].children > 1) {
+            } else if family.is_some()
+                || nodes[parent].has_groups && (!is_file || nodes[node].runs > 1 && nodes[parent].children > 1)
+            {
                 levels += 1;
-                dimensions.push((if levels == 1 { "folder".into() } else { format!("folder_{levels}") }, family.unwrap_or_else(|| stem.into())));
+                dimensions.push((
+                    if levels == 1 { "folder".into() } else { format!("folder_{levels}") },
+                    family.unwrap_or_else(|| stem.into()),
+                ));
             } else {
                 own.extend((!is_file).then_some(name));
             }
@@ -68,10 +80,17 @@ pub fn derive(runs: &mut [Run]) {
     }
     for (run, dimensions) in runs.iter_mut().zip(found).filter(|(run, _)| path(run).is_some()) {
         run.dimensions.retain(|dimension| dimension.set_by != SetBy::Folders);
-        for (key, value) in dimensions.iter().filter(|(key, value)| !value.is_empty() && !privacy::is_secret(key, value)) {
+        for (key, value) in
+            dimensions.iter().filter(|(key, value)| !value.is_empty() && !privacy::is_secret(key, value))
+        {
             let key = Sym::new(key);
             if run.get(key).is_none() {
-                run.dimensions.push(Dimension { key, value: Sym::new(value), private: privacy::is_private(&key, value), set_by: SetBy::Folders });
+                run.dimensions.push(Dimension {
+                    key,
+                    value: Sym::new(value),
+                    private: privacy::is_private(&key, value),
+                    set_by: SetBy::Folders,
+                });
             }
         }
     }
@@ -88,14 +107,17 @@ fn steps(path: &str) -> impl Iterator<Item = (&str, &str, &str)> {
 
 fn is_repeat(name: &str) -> bool {
     let word = name.trim_end_matches(|c: char| c.is_ascii_digit());
-    word.len() < name.len() && REPEAT_WORDS.iter().any(|known| word.trim_end_matches(['_', '-', ' ']).eq_ignore_ascii_case(known))
+    word.len() < name.len()
+        && REPEAT_WORDS.iter().any(|known| word.trim_end_matches(['_', '-', ' ']).eq_ignore_ascii_case(known))
 }
 
 /// The name with a `*` for the run's load, if it holds that.
 fn without_load(name: &str, run: &Run) -> Option<String> {
     let is_number = |c: char| c.is_ascii_digit();
     LOADS.iter().filter_map(|key| run.dimension(key)).find_map(|load| {
-        let (at, _) = name.rmatch_indices(load.as_str()).find(|(at, _)| !name[..*at].ends_with(is_number) && !name[at + load.len()..].starts_with(is_number))?;
+        let (at, _) = name
+            .rmatch_indices(load.as_str())
+            .find(|(at, _)| !name[..*at].ends_with(is_number) && !name[at + load.len()..].starts_with(is_number))?;
         Some(format!("{}*{}", &name[..at], &name[at + load.len()..]))
     })
 }
@@ -104,7 +126,9 @@ fn without_load(name: &str, run: &Run) -> Option<String> {
 fn assignments(name: &str) -> Vec<(String, String)> {
     let (mut pairs, mut rest) = (Vec::new(), name);
     while let Some((key, after)) = rest.split_once('=') {
-        let end = after.find('=').and_then(|next| after[..next].find([',', ';', ' ']).or_else(|| after[..next].find(['_', '-'])));
+        let end = after
+            .find('=')
+            .and_then(|next| after[..next].find([',', ';', ' ']).or_else(|| after[..next].find(['_', '-'])));
         pairs.extend((!key.is_empty()).then(|| (key.to_lowercase(), after[..end.unwrap_or(after.len())].into())));
         rest = end.map_or("", |end| &after[end + 1..]);
     }

@@ -20,8 +20,14 @@ pub fn merge(run: &mut Run, mut other: Run) {
     keep_usage(run, &mut other);
     let sources: Vec<Source> = run.sources.iter().chain(&other.sources).copied().sorted_by_key(rank).collect();
     let renumbered = |part: &Run| {
-        let place = |record: &Record| sources.iter().position(|source| part.sources.get(usize::from(record.source)) == Some(source));
-        part.records.iter().filter(|record| !record.derived).map(|record| Record { source: place(record).unwrap_or(0) as u8, ..*record }).collect_vec()
+        let place = |record: &Record| {
+            sources.iter().position(|source| part.sources.get(usize::from(record.source)) == Some(source))
+        };
+        part.records
+            .iter()
+            .filter(|record| !record.derived)
+            .map(|record| Record { source: place(record).unwrap_or(0) as u8, ..*record })
+            .collect_vec()
     };
     run.records = best_records([renumbered(run), renumbered(&other)].concat(), &sources);
     run.sources = sources;
@@ -39,7 +45,8 @@ pub fn merge(run: &mut Run, mut other: Run) {
     other.notices.into_iter().for_each(|notice| run.notify(notice));
     run.notices.sort_by_key(|notice| notice.file);
     // A profile with single launches has all that its summary has, to the nanosecond.
-    let mut profiles = run.profile.take().into_iter().chain(other.profile).sorted_by_key(|profile| profile.gpus.is_empty());
+    let mut profiles =
+        run.profile.take().into_iter().chain(other.profile).sorted_by_key(|profile| profile.gpus.is_empty());
     if let Some(mut profile) = profiles.next() {
         profiles.for_each(|other| profile.complete_with(*other));
         run.records.clear();
@@ -55,10 +62,13 @@ fn best_records(mut records: Vec<Record>, sources: &[Source]) -> Vec<Record> {
     }
     let mut best: Map<_, Grade> = Map::default();
     for record in &records {
-        best.entry((record.tag.metric, record.tag.gpu)).and_modify(|best| *best = grade(record).min(*best)).or_insert(grade(record));
+        best.entry((record.tag.metric, record.tag.gpu))
+            .and_modify(|best| *best = grade(record).min(*best))
+            .or_insert(grade(record));
     }
     records.retain(|record| best[&(record.tag.metric, record.tag.gpu)] == grade(record));
-    records.sort_by_cached_key(|record| (record.tag.order(), Reverse(format!("{:e}", record.value).len()), record.source));
+    records
+        .sort_by_cached_key(|record| (record.tag.order(), Reverse(format!("{:e}", record.value).len()), record.source));
     records.dedup_by_key(|record| record.tag);
     records
 }
@@ -67,9 +77,17 @@ fn best_records(mut records: Vec<Record>, sources: &[Source]) -> Vec<Record> {
 fn keep_usage(summary: &mut Run, raw: &mut Run) {
     let tag = Tag::avg("output_token_throughput");
     let is_usage = raw.dimension("token_source").is_some_and(|source| source == "usage");
-    let Some((theirs, usage)) = summary.value(tag).zip(raw.value(tag)).filter(|(a, b)| is_usage && (b / a - 1.0).abs() > USAGE_TOLERANCE) else { return };
+    let Some((theirs, usage)) =
+        summary.value(tag).zip(raw.value(tag)).filter(|(a, b)| is_usage && (b / a - 1.0).abs() > USAGE_TOLERANCE)
+    else {
+        return;
+    };
     raw.records.retain(|record| record.tag.metric != "total_token_throughput");
-    for record in raw.records.iter_mut().filter(|record| ["output_token_throughput", "output_sequence_length"].contains(&record.tag.metric.as_str())) {
+    for record in raw
+        .records
+        .iter_mut()
+        .filter(|record| ["output_token_throughput", "output_sequence_length"].contains(&record.tag.metric.as_str()))
+    {
         record.tag.metric = format!("usage_{}", record.tag.metric).into();
     }
     let cause = match raw.detail.requests.as_ref().is_some_and(|requests| requests.reasoning) {

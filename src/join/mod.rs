@@ -19,7 +19,11 @@ pub struct Logged {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Fate {
-    Read { format: Sym, runs: usize, notices: usize },
+    Read {
+        format: Sym,
+        runs: usize,
+        notices: usize,
+    },
     Skipped(String),
     /// Plain data beside files of known formats, which the user may want after all.
     Unclaimed(Vec<Run>),
@@ -29,18 +33,26 @@ pub enum Fate {
 /// Adds what files gave to the runs. `systems` keeps MLPerf's system descriptions for runs that come later.
 pub fn add(runs: &mut Vec<Run>, systems: &mut Vec<Run>, entries: Vec<Entry>) -> Vec<Logged> {
     let top = |path: Sym| path.as_str().split('/').next().unwrap_or_default();
-    let known: Set<&str> = entries.iter().filter(|entry| matches!(entry.outcome, Outcome::Read(_))).map(|entry| top(entry.path)).collect();
-    let mut loaded: Set<(Sym, u64)> = runs.iter().flat_map(|run| &run.sources).map(|source| (source.path, source.digest)).collect();
+    let known: Set<&str> =
+        entries.iter().filter(|entry| matches!(entry.outcome, Outcome::Read(_))).map(|entry| top(entry.path)).collect();
+    let mut loaded: Set<(Sym, u64)> =
+        runs.iter().flat_map(|run| &run.sources).map(|source| (source.path, source.digest)).collect();
     let mut fragments = Vec::new();
     let mut take = |path: Sym, found: Vec<Run>| {
-        let Some(source) = found.first().and_then(|run| run.sources.first()).copied() else { return Fate::Skipped("It holds no runs.".into()) };
+        let Some(source) = found.first().and_then(|run| run.sources.first()).copied() else {
+            return Fate::Skipped("It holds no runs.".into());
+        };
         if runs.len() + fragments.len() + found.len() > MAX_RUNS {
             return Fate::Failed(format!("A report holds at most {MAX_RUNS} runs. Remove some first."));
         }
         if !loaded.insert((path, source.digest)) {
             return Fate::Skipped("It is loaded already.".into());
         }
-        let fate = Fate::Read { format: source.format, runs: found.len(), notices: found.iter().map(|run| run.notices.len()).sum() };
+        let fate = Fate::Read {
+            format: source.format,
+            runs: found.len(),
+            notices: found.iter().map(|run| run.notices.len()).sum(),
+        };
         fragments.extend(found);
         fate
     };
@@ -55,7 +67,9 @@ pub fn add(runs: &mut Vec<Run>, systems: &mut Vec<Run>, entries: Vec<Entry>) -> 
             }
             Outcome::Skipped(why) => Fate::Skipped(why),
             Outcome::Failed(why) => Fate::Failed(why),
-            Outcome::Report(_) | Outcome::NeedsSqlite => Fate::Failed("It cannot be opened from here. Open it by itself.".into()),
+            Outcome::Report(_) | Outcome::NeedsSqlite => {
+                Fate::Failed("It cannot be opened from here. Open it by itself.".into())
+            }
         };
         log.push(Logged { path, fate });
     }
@@ -75,7 +89,10 @@ fn folder(run: &Run) -> Option<(Family, &'static str)> {
 
 fn join(runs: &mut Vec<Run>, fragments: Vec<Run>) {
     let mut neighbours: Map<_, Vec<usize>> = Map::default();
-    runs.iter().enumerate().filter_map(|(at, run)| Some((folder(run)?, at))).for_each(|(place, at)| neighbours.entry(place).or_default().push(at));
+    runs.iter()
+        .enumerate()
+        .filter_map(|(at, run)| Some((folder(run)?, at)))
+        .for_each(|(place, at)| neighbours.entry(place).or_default().push(at));
     for (id, mut fragment) in (next_id(runs)..=u32::MAX).zip(fragments) {
         if let Some(place) = folder(&fragment) {
             let near = neighbours.entry(place).or_default();
@@ -96,8 +113,12 @@ fn describe_systems(runs: &mut [Run], systems: &[Run]) {
     systems.iter().for_each(|system| by_name.entry(system.dimension("system")).or_default().push(system));
     for run in runs.iter_mut().filter(|_| !systems.is_empty()) {
         let Some((Family::Mlperf, place)) = folder(run) else { continue };
-        let holds_run = |system: &&&Run| folder(system).is_some_and(|(_, home)| format!("{place}/").starts_with(home.trim_end_matches("systems")));
-        let Some(system) = by_name.get(&run.dimension("system")).and_then(|named| named.iter().find(holds_run)) else { continue };
+        let holds_run = |system: &&&Run| {
+            folder(system).is_some_and(|(_, home)| format!("{place}/").starts_with(home.trim_end_matches("systems")))
+        };
+        let Some(system) = by_name.get(&run.dimension("system")).and_then(|named| named.iter().find(holds_run)) else {
+            continue;
+        };
         for dimension in &system.dimensions {
             if !run.dimensions.iter().any(|own| own.key == dimension.key && own.set_by == crate::model::SetBy::User) {
                 run.put(*dimension);

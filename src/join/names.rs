@@ -3,7 +3,10 @@
 use itertools::Itertools;
 
 use super::Keys;
-use crate::model::{Kind, Map, Role, Run, Sym, dimension::{LOADS, phrase}};
+use crate::model::{
+    Kind, Map, Role, Run, Sym,
+    dimension::{LOADS, phrase},
+};
 
 const LONGEST_PART: usize = 48;
 const PROVENANCE: [&str; 6] = ["run_folder", "file", "repeat", "date", "pid", "id"];
@@ -26,7 +29,9 @@ fn split(runs: &[&Run], mut groups: Vec<Vec<usize>>, keys: &[Sym], parts: &mut [
             let mut by_value: Map<Option<Sym>, Vec<usize>> = Map::default();
             group.into_iter().for_each(|at| by_value.entry(runs[at].get(key)).or_default().push(at));
             for (value, group) in by_value {
-                value.map(|value| part(key, value)).inspect(|part| group.iter().for_each(|at| parts[*at].push(part.clone())));
+                value
+                    .map(|value| part(key, value))
+                    .inspect(|part| group.iter().for_each(|at| parts[*at].push(part.clone())));
                 next.push(group);
             }
         }
@@ -37,8 +42,15 @@ fn split(runs: &[&Run], mut groups: Vec<Vec<usize>>, keys: &[Sym], parts: &mut [
 
 pub fn assign(runs: &mut [Run], keys: &Keys) {
     let all: Vec<&Run> = runs.iter().collect();
-    let private: Vec<Sym> = all.iter().flat_map(|run| &run.dimensions).filter(|dimension| dimension.private).map(|dimension| dimension.key).unique().collect();
-    let (late, configurations): (Vec<Sym>, Vec<Sym>) = keys.varying(&all, &[Role::Configuration]).into_iter().partition(|key| private.contains(key));
+    let private: Vec<Sym> = all
+        .iter()
+        .flat_map(|run| &run.dimensions)
+        .filter(|dimension| dimension.private)
+        .map(|dimension| dimension.key)
+        .unique()
+        .collect();
+    let (late, configurations): (Vec<Sym>, Vec<Sym>) =
+        keys.varying(&all, &[Role::Configuration]).into_iter().partition(|key| private.contains(key));
     let mut parts = vec![Vec::new(); all.len()];
     let mut groups = vec![(0..all.len()).collect()];
     // A profile is known by its file, not by the GPU or the command in it.
@@ -54,7 +66,11 @@ pub fn assign(runs: &mut [Run], keys: &Keys) {
     }
     groups = split(&all, groups, &loads, &mut vec![Vec::new(); all.len()]);
     split(&all, groups, &[&PROVENANCE.map(Sym::new)[..], &late].concat(), &mut parts);
-    let names: Vec<String> = all.iter().zip(parts).map(|(run, parts)| if parts.is_empty() { own_name(run) } else { parts.join(", ") }).collect();
+    let names: Vec<String> = all
+        .iter()
+        .zip(parts)
+        .map(|(run, parts)| if parts.is_empty() { own_name(run) } else { parts.join(", ") })
+        .collect();
     let mut counts: Map<&str, (usize, usize)> = Map::default();
     names.iter().for_each(|name| counts.entry(name).or_default().0 += 1);
     for (run, name) in runs.iter_mut().zip(&names).filter(|(run, _)| !run.named) {
@@ -67,7 +83,8 @@ pub fn assign(runs: &mut [Run], keys: &Keys) {
 fn own_name(run: &Run) -> String {
     let keys = ["model", "benchmark", "scenario", "concurrency", "request_rate"];
     let name = keys.iter().filter_map(|key| Some(part(Sym::new(key), run.dimension(key)?))).join(", ");
-    let file = run.sources.first().and_then(|source| source.path.as_str().rsplit('/').next()).filter(|file| !file.is_empty());
+    let file =
+        run.sources.first().and_then(|source| source.path.as_str().rsplit('/').next()).filter(|file| !file.is_empty());
     if name.is_empty() { file.or(run.dimension("tool").map(Sym::as_str)).unwrap_or("run").into() } else { name }
 }
 
@@ -76,5 +93,9 @@ fn part(key: Sym, value: Sym) -> String {
     let length = text.chars().count();
     // Long names tend to differ at their end.
     let keep = |from: usize, count: usize| text.chars().skip(from).take(count).collect::<String>();
-    if length <= LONGEST_PART { text } else { format!("{}…{}", keep(0, LONGEST_PART / 3), keep(length - LONGEST_PART * 2 / 3, length)) }
+    if length <= LONGEST_PART {
+        text
+    } else {
+        format!("{}…{}", keep(0, LONGEST_PART / 3), keep(length - LONGEST_PART * 2 / 3, length))
+    }
 }

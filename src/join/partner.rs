@@ -8,21 +8,39 @@ const MOST_TRIED: usize = 1024;
 /// Values that two files of one run share, and two runs do not. Raw data may cover other requests than a summary,
 /// so one that agrees is enough.
 const WITNESSES: &[(&str, Stat)] = &[
-    ("request_latency", Stat::Max), ("request_latency", Stat::Min), ("request_latency", Stat::Avg), ("request_latency", Stat::P90),
-    ("request_latency", Stat::P99), ("request_throughput", Stat::Avg), ("output_token_throughput", Stat::Avg),
-    ("scheduled_request_rate", Stat::Avg), ("kernel_time", Stat::Sum), ("api_time", Stat::Sum),
+    ("request_latency", Stat::Max),
+    ("request_latency", Stat::Min),
+    ("request_latency", Stat::Avg),
+    ("request_latency", Stat::P90),
+    ("request_latency", Stat::P99),
+    ("request_throughput", Stat::Avg),
+    ("output_token_throughput", Stat::Avg),
+    ("scheduled_request_rate", Stat::Avg),
+    ("kernel_time", Stat::Sum),
+    ("api_time", Stat::Sum),
 ];
 
 pub fn find<'a>(fragment: &Run, neighbours: impl DoubleEndedIterator<Item = (usize, &'a Run)>) -> Option<usize> {
     let source = fragment.sources.first()?;
-    let lacks_format = |run: &Run| run.sources.iter().all(|other| other.format != source.format && other.path != source.path);
-    let candidates: Vec<(usize, &Run)> = neighbours.rev().take(MOST_TRIED).filter(|(_, run)| lacks_format(run)).collect();
+    let lacks_format =
+        |run: &Run| run.sources.iter().all(|other| other.format != source.format && other.path != source.path);
+    let candidates: Vec<(usize, &Run)> =
+        neighbours.rev().take(MOST_TRIED).filter(|(_, run)| lacks_format(run)).collect();
     let same = |run: &Run, key: &str| run.dimension(key) == fragment.dimension(key);
     let score = |run: &Run| match (source.family, agreeing(fragment, run)) {
-        (Family::ModelAnalyzer, _) => ["model", "model_config", "batch_size", "concurrency", "request_rate"].iter().all(|key| same(run, key)).then_some(1),
+        (Family::ModelAnalyzer, _) => ["model", "model_config", "batch_size", "concurrency", "request_rate"]
+            .iter()
+            .all(|key| same(run, key))
+            .then_some(1),
         // Two runs of one program can take the same time to four digits.
-        (Family::Nvprof, _) if !same(run, "pid") && run.dimension("pid").and(fragment.dimension("pid")).is_some() => None,
-        (Family::Nsys, _) if !same(run, "profile") && run.dimension("profile").and(fragment.dimension("profile")).is_some() => None,
+        (Family::Nvprof, _) if !same(run, "pid") && run.dimension("pid").and(fragment.dimension("pid")).is_some() => {
+            None
+        }
+        (Family::Nsys, _)
+            if !same(run, "profile") && run.dimension("profile").and(fragment.dimension("profile")).is_some() =>
+        {
+            None
+        }
         (_, Some(count)) => (count > 0).then_some(count),
         (Family::Nsys, None) => same(run, "profile").then_some(0),
         (Family::Nvprof, None) => (same(run, "pid") && run.dimension("pid").is_some()).then_some(0),
@@ -33,9 +51,14 @@ pub fn find<'a>(fragment: &Run, neighbours: impl DoubleEndedIterator<Item = (usi
 
 /// How many witnesses agree; `None` if the two have none in common.
 fn agreeing(a: &Run, b: &Run) -> Option<usize> {
-    let two_decimals = [a, b].iter().flat_map(|run| &run.sources).any(|source| source.grade == Grade::Rounded || source.family == Family::Mlperf);
+    let two_decimals = [a, b]
+        .iter()
+        .flat_map(|run| &run.sources)
+        .any(|source| source.grade == Grade::Rounded || source.family == Family::Mlperf);
     let is_profile = a.profile.is_some();
-    let agree = |(x, y): &(f64, f64)| (x - y).abs() <= x.abs() * if is_profile { 2e-4 } else { 1e-5 } + if two_decimals { 0.0051 } else { 0.0 };
+    let agree = |(x, y): &(f64, f64)| {
+        (x - y).abs() <= x.abs() * if is_profile { 2e-4 } else { 1e-5 } + if two_decimals { 0.0051 } else { 0.0 }
+    };
     let tags = WITNESSES.iter().map(|(metric, stat)| Tag::new(metric, *stat));
     let shared: Vec<(f64, f64)> = tags.filter_map(|tag| a.value(tag).zip(b.value(tag))).collect();
     // A slow rate rounded to two decimals agrees by chance.

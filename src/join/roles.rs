@@ -19,8 +19,11 @@ impl Keys {
             Role::Configuration if !loads.is_empty() && follows(runs, key, &loads) => Role::Load,
             usual => usual,
         };
-        let mut roles: Map<Sym, Role> = keys.into_iter().map(|key| (key, chosen.get(&key).copied().unwrap_or_else(|| role(key)))).collect();
-        roles.sort_by_cached_key(|key, role| (*role, dimension::position(key), key.starts_with("folder").then_some(*key)));
+        let mut roles: Map<Sym, Role> =
+            keys.into_iter().map(|key| (key, chosen.get(&key).copied().unwrap_or_else(|| role(key)))).collect();
+        roles.sort_by_cached_key(|key, role| {
+            (*role, dimension::position(key), key.starts_with("folder").then_some(*key))
+        });
         Self(roles)
     }
 
@@ -40,7 +43,9 @@ impl Keys {
             let (first, agreeing) = seen.entry(dimension.key).or_insert((dimension.value, 0));
             *agreeing += usize::from(*first == dimension.value);
         }
-        self.all().filter(|key| roles.contains(&self.role(*key)) && seen.get(key).is_some_and(|seen| seen.1 < runs.len())).collect()
+        self.all()
+            .filter(|key| roles.contains(&self.role(*key)) && seen.get(key).is_some_and(|seen| seen.1 < runs.len()))
+            .collect()
     }
 
     /// The loads that vary, without those that only follow another.

@@ -8,18 +8,49 @@ const REMOVED: &str = "<removed>";
 
 /// Words that make a key secret wherever they stand in it.
 const CREDENTIALS: &[&str] = &[
-    "secret", "password", "passwd", "passphrase", "apikey", "api_key", "access_key", "private_key", "authorization",
-    "credential", "cookie", "bearer",
+    "secret",
+    "password",
+    "passwd",
+    "passphrase",
+    "apikey",
+    "api_key",
+    "access_key",
+    "private_key",
+    "authorization",
+    "credential",
+    "cookie",
+    "bearer",
 ];
 /// Sections that hold headers or an environment.
 const SECTIONS: &[&str] = &["header", "headers", "env", "environ", "envs", "auth"];
 /// Last words of a key whose value, unless it is a number, is a token or text that a person or a model wrote.
 const TEXTS: &[&str] = &[
-    "token", "pwd", "prompt", "prompts", "text", "texts", "message", "messages", "content", "completion", "completions",
-    "response", "responses", "answer", "question", "query", "payload", "input", "inputs", "output", "outputs",
-    "generation", "generations",
+    "token",
+    "pwd",
+    "prompt",
+    "prompts",
+    "text",
+    "texts",
+    "message",
+    "messages",
+    "content",
+    "completion",
+    "completions",
+    "response",
+    "responses",
+    "answer",
+    "question",
+    "query",
+    "payload",
+    "input",
+    "inputs",
+    "output",
+    "outputs",
+    "generation",
+    "generations",
 ];
-const TOKEN_PREFIXES: &[&str] = &["sk-", "hf_", "ghp_", "gho_", "github_pat_", "glpat-", "nvapi-", "xoxb-", "AKIA", "eyJ"];
+const TOKEN_PREFIXES: &[&str] =
+    &["sk-", "hf_", "ghp_", "gho_", "github_pat_", "glpat-", "nvapi-", "xoxb-", "AKIA", "eyJ"];
 const PRIVATE_WORDS: &[&str] = &[
     "command", "cmd", "cmdline", "argv", "args", "host", "hostname", "url", "urls", "address", "addr", "ip", "server",
     "node", "nodename", "machine", "user", "username", "email", "target",
@@ -55,7 +86,9 @@ fn looks_like_token(word: &str) -> bool {
 /// Whether a dimension stays on its owner's screen.
 pub fn is_private(key: &str, value: &str) -> bool {
     let by_key = |word: &str| PRIVATE_WORDS.iter().any(|private| word.eq_ignore_ascii_case(private));
-    let mut key_words = key.rsplit(['_', '.', ' ', '-']).skip_while(|word| word.eq_ignore_ascii_case("name") || word.eq_ignore_ascii_case("line"));
+    let mut key_words = key
+        .rsplit(['_', '.', ' ', '-'])
+        .skip_while(|word| word.eq_ignore_ascii_case("name") || word.eq_ignore_ascii_case("line"));
     // Four numbers with dots are a version as often as an address.
     let versioned = key.contains("version");
     key_words.next().is_some_and(by_key) && value.parse::<f64>().is_err()

@@ -138,21 +138,27 @@ impl Profile {
             let total = self.total(group, |category| with_copies || category != Category::Copy)?;
             Some(Activity { calls: total.calls, total: total.time, ..Activity::new(group, name) })
         };
-        [(Group::Gpu, "Total", true), (Group::Gpu, "Total (no mem)", false), (Group::Api, "Total", true)].into_iter().filter_map(row).collect()
+        [(Group::Gpu, "Total", true), (Group::Gpu, "Total (no mem)", false), (Group::Api, "Total", true)]
+            .into_iter()
+            .filter_map(row)
+            .collect()
     }
 
     /// Takes in another view of the same work: rows of a kind that this one lacks, and what its own rows lack.
     pub fn complete_with(&mut self, other: Self) {
         let part = |activity: &Activity| (activity.group, activity.category.is_kernel());
         let parts: Set<_> = self.activities.iter().map(part).collect();
-        let places: Map<_, _> = self.activities.iter().enumerate().map(|(at, row)| ((row.group, row.name, row.calls), at)).collect();
+        let places: Map<_, _> =
+            self.activities.iter().enumerate().map(|(at, row)| ((row.group, row.name, row.calls), at)).collect();
         for theirs in other.activities {
             if !parts.contains(&part(&theirs)) {
                 self.activities.push(theirs);
             } else if let Some(&at) = places.get(&(theirs.group, theirs.name, theirs.calls)) {
                 let ours = &mut self.activities[at];
-                (ours.total, ours.min, ours.max) = (ours.total.or(theirs.total), ours.min.or(theirs.min), ours.max.or(theirs.max));
-                (ours.std, ours.bytes, ours.launch) = (ours.std.or(theirs.std), ours.bytes.or(theirs.bytes), ours.launch.or(theirs.launch));
+                (ours.total, ours.min, ours.max) =
+                    (ours.total.or(theirs.total), ours.min.or(theirs.min), ours.max.or(theirs.max));
+                (ours.std, ours.bytes, ours.launch) =
+                    (ours.std.or(theirs.std), ours.bytes.or(theirs.bytes), ours.launch.or(theirs.launch));
             }
         }
         if self.gpus.is_empty() {
@@ -175,7 +181,8 @@ impl Profile {
             ("gpu_calls", gpu.map(|total| total.calls as f64)),
             ("api_calls", api.map(|total| total.calls as f64)),
         ];
-        let mut figures: Vec<_> = totals.into_iter().filter_map(|(metric, value)| Some((metric, None, value?))).collect();
+        let mut figures: Vec<_> =
+            totals.into_iter().filter_map(|(metric, value)| Some((metric, None, value?))).collect();
         let communicates = self.group(Group::Gpu).any(|activity| activity.category == Category::Communication);
         for used in &self.gpus {
             figures.push(("gpu_busy_time", Some(used.gpu), ms(used.busy)));

@@ -117,7 +117,11 @@ impl Record {
 impl Run {
     /// A fragment from one file. The intake fills in the source's path and digest.
     pub fn fragment(kind: Kind, format: &str, family: Family, grade: Grade) -> Self {
-        Self { kind, sources: vec![Source { format: format.into(), family, grade, ..Source::default() }], ..Self::default() }
+        Self {
+            kind,
+            sources: vec![Source { format: format.into(), family, grade, ..Source::default() }],
+            ..Self::default()
+        }
     }
 
     pub fn dimension(&self, key: &str) -> Option<Sym> {

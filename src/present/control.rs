@@ -33,12 +33,22 @@ pub enum Widget {
 }
 
 impl Control {
-    pub fn new(id: &str, label: &str, widget: Widget, action: impl Fn(&mut Report, &str) -> Result<(), String> + Send + Sync + 'static) -> Self {
+    pub fn new(
+        id: &str,
+        label: &str,
+        widget: Widget,
+        action: impl Fn(&mut Report, &str) -> Result<(), String> + Send + Sync + 'static,
+    ) -> Self {
         Self { id: id.replace(' ', "-"), label: label.into(), widget, action: Arc::new(action) }
     }
 
     /// A control that changes only the view, and cannot fail.
-    pub fn view(id: &str, label: &str, widget: Widget, change: impl Fn(&mut View, &str) + Send + Sync + 'static) -> Self {
+    pub fn view(
+        id: &str,
+        label: &str,
+        widget: Widget,
+        change: impl Fn(&mut View, &str) + Send + Sync + 'static,
+    ) -> Self {
         Self::new(id, label, widget, move |report, value| {
             change(&mut report.view, value);
             Ok(())
@@ -46,7 +56,12 @@ impl Control {
     }
 
     /// A menu that acts on the choice, and keeps none.
-    pub fn menu(id: &str, label: &str, options: impl Iterator<Item = (String, String)>, change: impl Fn(&mut View, &str) + Send + Sync + 'static) -> Self {
+    pub fn menu(
+        id: &str,
+        label: &str,
+        options: impl Iterator<Item = (String, String)>,
+        change: impl Fn(&mut View, &str) + Send + Sync + 'static,
+    ) -> Self {
         let options = std::iter::once((String::new(), "Choose…".into())).chain(options).collect();
         Self::view(id, label, Widget::Select(options, String::new()), move |view, value| {
             if !value.is_empty() {

@@ -25,7 +25,11 @@ pub fn number(value: f64) -> String {
 /// Without zeros at the end of a fraction, for axes and limits.
 pub fn brief(value: f64) -> String {
     let text = number(value);
-    if text.contains('.') && !text.contains('e') { text.trim_end_matches('0').trim_end_matches('.').into() } else { text }
+    if text.contains('.') && !text.contains('e') {
+        text.trim_end_matches('0').trim_end_matches('.').into()
+    } else {
+        text
+    }
 }
 
 /// A fraction as `+3.2%`.
@@ -62,12 +66,17 @@ impl<'a> Scale<'a> {
         // Each with the least value that it is used for.
         let steps: &[(f64, &str, f64)] = match kept {
             unit::MS => &[(1e4, "s", 1e3), (1.0, "ms", 1.0), (f64::MIN_POSITIVE, "µs", 1e-3)],
-            unit::BYTES => &[(KIB * KIB * KIB, "GiB", KIB * KIB * KIB), (KIB * KIB, "MiB", KIB * KIB), (KIB, "KiB", KIB)],
+            unit::BYTES => {
+                &[(KIB * KIB * KIB, "GiB", KIB * KIB * KIB), (KIB * KIB, "MiB", KIB * KIB), (KIB, "KiB", KIB)]
+            }
             unit::BYTES_PER_SECOND => &[(1e9, "GB/s", 1e9), (1e6, "MB/s", 1e6), (1e3, "kB/s", 1e3)],
             "J" => &[(1e7, "MJ", 1e6), (1e4, "kJ", 1e3)],
             _ => &[],
         };
-        steps.iter().find(|step| typical.abs() >= step.0).map_or(Self { unit: kept, size: 1.0 }, |&(_, unit, size)| Self { unit, size })
+        steps
+            .iter()
+            .find(|step| typical.abs() >= step.0)
+            .map_or(Self { unit: kept, size: 1.0 }, |&(_, unit, size)| Self { unit, size })
     }
 
     pub fn apply(self, value: f64) -> f64 {
@@ -104,9 +113,17 @@ pub fn metric(tag: Tag) -> String {
 /// A tag's label, which names the statistic wherever there could be another.
 pub fn label(tag: Tag) -> String {
     let Some(known) = tag.known() else { return tag.to_string() };
-    let is_spread = known.unit == unit::MS && !known.name.ends_with("duration") || known.name.ends_with("_length") || known.unit.ends_with("user");
+    let is_spread = known.unit == unit::MS && !known.name.ends_with("duration")
+        || known.name.ends_with("_length")
+        || known.unit.ends_with("user");
     match tag.stat {
-        Stat::Sum if known.name.ends_with("_time") || known.name.ends_with("_calls") || known.name.starts_with("gpu_time") => metric(tag),
+        Stat::Sum
+            if known.name.ends_with("_time")
+                || known.name.ends_with("_calls")
+                || known.name.starts_with("gpu_time") =>
+        {
+            metric(tag)
+        }
         Stat::Avg if !is_spread => metric(tag),
         Stat::Avg => format!("{} mean", metric(tag)),
         stat => format!("{} {stat}", metric(tag)),
@@ -125,12 +142,17 @@ pub fn inline(label: &str) -> String {
 /// At most `most` characters.
 pub fn clipped(text: &str, most: usize) -> String {
     let kept = most.saturating_sub(1);
-    text.char_indices().nth(kept).filter(|_| text.chars().nth(most).is_some()).map_or(text.into(), |(at, _)| format!("{}…", &text[..at]))
+    text.char_indices()
+        .nth(kept)
+        .filter(|_| text.chars().nth(most).is_some())
+        .map_or(text.into(), |(at, _)| format!("{}…", &text[..at]))
 }
 
 /// Text that stays text in a terminal, an SVG or a document: no control characters, and none that reorder it.
 pub fn printable(text: &str) -> String {
-    let is_hidden = |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}');
+    let is_hidden = |c: char| {
+        c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+    };
     text.replace(is_hidden, " ")
 }
 

@@ -97,7 +97,11 @@ impl Column {
     }
 
     pub fn tag(tag: Tag, unit: Sym) -> Self {
-        Self { key: tag.into(), tip: tag.known().map_or("", |metric| metric.definition), ..Self::number(&format::label(tag), &unit) }
+        Self {
+            key: tag.into(),
+            tip: tag.known().map_or("", |metric| metric.definition),
+            ..Self::number(&format::label(tag), &unit)
+        }
     }
 }
 
@@ -142,8 +146,18 @@ impl Cell {
             Value::Number(value) => (scale.show(value), None),
             Value::Written(text, _) => (text, None),
         };
-        let open = |id: RunId| Control::view("", &text, Widget::Button, move |view, _| (view.page, view.run, view.zoom) = (Page::Run, Some(id), None));
-        let tip: Vec<&str> = self.tip.iter().map(|part| part.as_str()).chain(self.estimated.then_some("an estimate")).filter(|part| !part.is_empty()).collect();
+        let open = |id: RunId| {
+            Control::view("", &text, Widget::Button, move |view, _| {
+                (view.page, view.run, view.zoom) = (Page::Run, Some(id), None)
+            })
+        };
+        let tip: Vec<&str> = self
+            .tip
+            .iter()
+            .map(|part| part.as_str())
+            .chain(self.estimated.then_some("an estimate"))
+            .filter(|part| !part.is_empty())
+            .collect();
         Shown {
             full: full.filter(|full| **full != *text),
             tip: tip.join(": "),
@@ -178,42 +192,75 @@ pub struct Source<'a> {
 }
 
 impl<'a> Source<'a> {
-    pub fn new(id: &'a str, title: &'a str, columns: Vec<Column>, length: usize, cell: &'a dyn Fn(usize, usize) -> Cell) -> Self {
+    pub fn new(
+        id: &'a str,
+        title: &'a str,
+        columns: Vec<Column>,
+        length: usize,
+        cell: &'a dyn Fn(usize, usize) -> Cell,
+    ) -> Self {
         Self { id, title, columns, length, cell, totals: Vec::new(), ticks: false }
     }
 
     pub fn lay_out(self, view: &View, screen: Screen) -> Table {
         let id = Sym::new(self.id);
-        let sort = view.sorts.get(&id).and_then(|(key, descending)| Some((self.columns.iter().position(|column| column.key == *key)?, *descending)));
-        let order = sort.map_or_else(|| (0..self.length).collect(), |(column, descending)| self.sorted(column, descending));
+        let sort = view.sorts.get(&id).and_then(|(key, descending)| {
+            Some((self.columns.iter().position(|column| column.key == *key)?, *descending))
+        });
+        let order =
+            sort.map_or_else(|| (0..self.length).collect(), |(column, descending)| self.sorted(column, descending));
         let last_page = self.length.saturating_sub(1) / screen.rows;
         let page = view.pages.get(&id).map_or(0, |page| last_page.min(*page));
         let rows = order.chunks(screen.rows).nth(page).unwrap_or_default();
         let scales: Vec<Scale<'_>> = (0..self.columns.len()).map(|column| self.scale(column)).collect();
         let header = |(at, (column, scale)): (usize, (&Column, &Scale<'_>))| {
-            let (descending, key, numeric) = (sort.filter(|sort| sort.0 == at).map(|sort| sort.1), column.key, column.unit.is_some());
-            let control = Control::view(&format!("{id}-sort-{at}"), &scale.titled(&column.label), Widget::Button, move |view, _| {
-                view.sorts.insert(id, (key, descending.map_or(numeric, |descending| !descending)));
-                view.pages.remove(&id);
-            });
+            let (descending, key, numeric) =
+                (sort.filter(|sort| sort.0 == at).map(|sort| sort.1), column.key, column.unit.is_some());
+            let control = Control::view(
+                &format!("{id}-sort-{at}"),
+                &scale.titled(&column.label),
+                Widget::Button,
+                move |view, _| {
+                    view.sorts.insert(id, (key, descending.map_or(numeric, |descending| !descending)));
+                    view.pages.remove(&id);
+                },
+            );
             Header { control, tip: column.tip, numeric, descending }
         };
         let show = |cells: Vec<Cell>| cells.into_iter().zip(&scales).map(|(cell, scale)| cell.show(*scale)).collect();
         let row = |&at: &usize| {
             let cells: Vec<Cell> = (0..self.columns.len()).map(|column| (self.cell)(at, column)).collect();
-            let tick = |run: RunId| Control::view(&format!("tick-{}", run.0), "Select this run", Widget::Toggle(view.ticked.contains(&run)), move |view, _| toggle(&mut view.ticked, run));
-            Row { tick: cells.first().and_then(|cell| cell.run).filter(|_| self.ticks).map(tick), cells: show(cells), is_total: false }
+            let tick = |run: RunId| {
+                Control::view(
+                    &format!("tick-{}", run.0),
+                    "Select this run",
+                    Widget::Toggle(view.ticked.contains(&run)),
+                    move |view, _| toggle(&mut view.ticked, run),
+                )
+            };
+            Row {
+                tick: cells.first().and_then(|cell| cell.run).filter(|_| self.ticks).map(tick),
+                cells: show(cells),
+                is_total: false,
+            }
         };
         let totals = self.totals.iter().map(|cells| Row { cells: show(cells.clone()), tick: None, is_total: true });
-        let turn = |label: &str, to: usize| Control::view(&format!("{id}-{label}"), label, Widget::Button, move |view, _| view.pages.extend([(id, to)]));
-        let [first, last, all] = [page * screen.rows + 1, page * screen.rows + rows.len(), self.length].map(|row| format::number(row as f64));
+        let turn = |label: &str, to: usize| {
+            Control::view(&format!("{id}-{label}"), label, Widget::Button, move |view, _| view.pages.extend([(id, to)]))
+        };
+        let [first, last, all] = [page * screen.rows + 1, page * screen.rows + rows.len(), self.length]
+            .map(|row| format::number(row as f64));
         Table {
             id,
             title: self.title.into(),
             headers: self.columns.iter().zip(&scales).enumerate().map(header).collect(),
             rows: rows.iter().map(row).chain(totals).collect(),
             extent: (last_page > 0).then(|| format!("Rows {first} to {last} of {all}")),
-            pager: if last_page > 0 { vec![turn("Previous", page.saturating_sub(1)), turn("Next", last_page.min(page + 1))] } else { Vec::new() },
+            pager: if last_page > 0 {
+                vec![turn("Previous", page.saturating_sub(1)), turn("Next", last_page.min(page + 1))]
+            } else {
+                Vec::new()
+            },
         }
     }
 
@@ -227,11 +274,14 @@ impl<'a> Source<'a> {
 
     /// Chosen from a sample of all rows, so that sorting and paging keep the unit.
     fn scale(&self, column: usize) -> Scale<'static> {
-        let Some((unit, false)) = self.columns[column].unit else { return Scale { unit: self.columns[column].unit.unwrap_or_default().0.as_str(), size: 1.0 } };
-        let sample = (0..self.length).step_by(self.length / 64 + 1).filter_map(|row| match (self.cell)(row, column).value {
-            Value::Number(value) if value != 0.0 => Some(value.abs()),
-            _ => None,
-        });
+        let Some((unit, false)) = self.columns[column].unit else {
+            return Scale { unit: self.columns[column].unit.unwrap_or_default().0.as_str(), size: 1.0 };
+        };
+        let sample =
+            (0..self.length).step_by(self.length / 64 + 1).filter_map(|row| match (self.cell)(row, column).value {
+                Value::Number(value) if value != 0.0 => Some(value.abs()),
+                _ => None,
+            });
         Scale::fitting(unit.as_str(), stats::median(sample.collect()).unwrap_or(0.0))
     }
 }

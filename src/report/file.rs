@@ -18,7 +18,10 @@ pub fn decode(json: &[u8]) -> Result<Report, Error> {
     }
 
     let stored = serde_json::from_slice::<Stored>(json);
-    let version = stored.as_ref().map(|stored| stored.perfdrop).or_else(|_| serde_json::from_slice::<Versioned>(json).map(|head| head.perfdrop));
+    let version = stored
+        .as_ref()
+        .map(|stored| stored.perfdrop)
+        .or_else(|_| serde_json::from_slice::<Versioned>(json).map(|head| head.perfdrop));
     match (version, stored) {
         (Ok(version), _) if version > VERSION => Err(Error::Newer(version)),
         (_, Ok(stored)) => stored.into_report().map_err(|why| Error::Invalid(why.into())),

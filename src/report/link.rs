@@ -16,7 +16,8 @@ pub const MAX_UNPACKED: usize = 32 << 20;
 /// The fragment for a report that `share` has prepared; `None` if no browser could open it.
 pub fn encode(report: &Report) -> Option<String> {
     let json = Some(file::encode(report)).filter(|json| json.len() <= MAX_UNPACKED)?;
-    let mut encoder = ZlibEncoder::new(Vec::new(), if json.len() < 1 << 18 { Compression::best() } else { Compression::fast() });
+    let mut encoder =
+        ZlibEncoder::new(Vec::new(), if json.len() < 1 << 18 { Compression::best() } else { Compression::fast() });
     let packed = encoder.write_all(&json).and_then(|()| encoder.finish()).ok()?;
     Some(format!("r{}.{}", file::VERSION, URL_SAFE_NO_PAD.encode(packed))).filter(|fragment| fragment.len() <= LONGEST)
 }
@@ -43,15 +44,27 @@ pub fn decode(fragment: &str) -> Result<Report, Error> {
 /// For `#src=`: GitHub's own pages cannot be read by another site, but their raw files can.
 pub fn raw_address(url: &str) -> String {
     match url.strip_prefix("https://github.com/").map(|path| path.splitn(4, '/').collect::<Vec<_>>()).as_deref() {
-        Some([owner, repository, "blob" | "raw", rest]) => format!("https://raw.githubusercontent.com/{owner}/{repository}/{rest}"),
+        Some([owner, repository, "blob" | "raw", rest]) => {
+            format!("https://raw.githubusercontent.com/{owner}/{repository}/{rest}")
+        }
         _ => url.into(),
     }
 }
 
 /// Names downloaded files by their paths below the folder that they share, without host or query.
 pub fn source_paths(urls: &[String]) -> Vec<String> {
-    let path = |url: &str| url.split('?').next().unwrap_or(url).split('/').skip(if url.contains("://") { 3 } else { 0 }).map(str::to_owned).collect::<Vec<_>>();
+    let path = |url: &str| {
+        url.split('?')
+            .next()
+            .unwrap_or(url)
+            .split('/')
+            .skip(if url.contains("://") { 3 } else { 0 })
+            .map(str::to_owned)
+            .collect::<Vec<_>>()
+    };
     let paths: Vec<Vec<String>> = urls.iter().map(|url| path(url)).collect();
-    let shared = (0..).take_while(|&at| paths.iter().all(|path| path.len() > at + 1 && path[at] == paths[0][at]) && !paths.is_empty()).count();
+    let shared = (0..)
+        .take_while(|&at| paths.iter().all(|path| path.len() > at + 1 && path[at] == paths[0][at]) && !paths.is_empty())
+        .count();
     paths.iter().map(|path| path[shared..].join("/")).collect()
 }

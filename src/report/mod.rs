@@ -20,7 +20,9 @@ use crate::{
 
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub enum Error {
-    #[error("This link is cut off or altered. Chat and mail programs shorten long links: ask for it again, or for the report as a file.")]
+    #[error(
+        "This link is cut off or altered. Chat and mail programs shorten long links: ask for it again, or for the report as a file."
+    )]
     Damaged,
     #[error("This report was made by a newer perfdrop (format {0}). Reload the page, or update the program.")]
     Newer(u64),
@@ -57,7 +59,8 @@ impl Report {
 
     /// Whether the two differ in their view at most. It is quick, and says no to runs that are merely equal.
     pub fn has_content_of(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.runs, &other.runs) && (&self.title, &self.note, &self.directions) == (&other.title, &other.note, &other.directions)
+        Arc::ptr_eq(&self.runs, &other.runs)
+            && (&self.title, &self.note, &self.directions) == (&other.title, &other.note, &other.directions)
     }
 
     pub fn run(&self, id: RunId) -> Option<&Run> {
@@ -126,8 +129,15 @@ impl Report {
         let terms = self.view.filters.iter().map(String::as_str).chain(self.view.find.split_whitespace());
         let conditions: Vec<Condition> = terms.map(Condition::parse).collect();
         // Two values of one dimension mean either.
-        let either = |run: &Run, condition: &Condition| conditions.iter().any(|other| condition.is_alternative_to(other) && other.holds(run));
-        self.runs.iter().filter(|run| wanted(run) && conditions.iter().all(|condition| condition.holds(run) || either(run, condition))).collect()
+        let either = |run: &Run, condition: &Condition| {
+            conditions.iter().any(|other| condition.is_alternative_to(other) && other.holds(run))
+        };
+        self.runs
+            .iter()
+            .filter(|run| {
+                wanted(run) && conditions.iter().all(|condition| condition.holds(run) || either(run, condition))
+            })
+            .collect()
     }
 
     /// Whether a run takes part in charts, rankings and comparisons.
@@ -159,8 +169,15 @@ impl Report {
         }
         let runs = self.counted();
         let key = self.keys.varying(&runs, &[Role::Configuration]).first().copied().filter(|_| runs.len() > 2);
-        let sets = key.map(|key| crate::analysis::group(&runs, &[key]).into_iter().filter_map(|(values, _)| Some(Side::Set(key, values[0]?))).take(2).collect::<Vec<_>>());
-        sets.filter(|sets| sets.len() == 2).unwrap_or_else(|| runs.iter().take(2).map(|run| Side::Run(run.id)).collect())
+        let sets = key.map(|key| {
+            crate::analysis::group(&runs, &[key])
+                .into_iter()
+                .filter_map(|(values, _)| Some(Side::Set(key, values[0]?)))
+                .take(2)
+                .collect::<Vec<_>>()
+        });
+        sets.filter(|sets| sets.len() == 2)
+            .unwrap_or_else(|| runs.iter().take(2).map(|run| Side::Run(run.id)).collect())
     }
 
     /// The run that the Run view shows.

@@ -18,10 +18,13 @@ impl Report {
         let mut brought_view = false;
         entries.retain(|entry| {
             let Outcome::Report(text) = &entry.outcome else { return true };
-            let fate = file::decode(text.as_bytes()).map_or_else(|error| Fate::Failed(error.to_string()), |report| {
-                brought_view |= self.runs.is_empty();
-                self.take_in(report)
-            });
+            let fate = file::decode(text.as_bytes()).map_or_else(
+                |error| Fate::Failed(error.to_string()),
+                |report| {
+                    brought_view |= self.runs.is_empty();
+                    self.take_in(report)
+                },
+            );
             log.push(Logged { path: entry.path, fate });
             false
         });
@@ -45,7 +48,14 @@ impl Report {
     /// Two sets that were loaded each on its own, as the sides of a comparison.
     pub fn comparing(baseline: Self, candidate: &Self) -> Self {
         let (key, names) = (Sym::new("side"), ["baseline", "candidate"]);
-        let mut report = Self { view: View { page: Page::Compare, sides: names.map(|name| Side::Set(key, name.into())).into(), ..View::default() }, ..baseline };
+        let mut report = Self {
+            view: View {
+                page: Page::Compare,
+                sides: names.map(|name| Side::Set(key, name.into())).into(),
+                ..View::default()
+            },
+            ..baseline
+        };
         report.edit(|runs| {
             let count = runs.len();
             runs.extend(candidate.runs.iter().cloned());
@@ -64,14 +74,24 @@ impl Report {
             *self = other;
             return Fate::Read { format, runs: self.runs.len(), notices: 0 };
         }
-        let loaded: Set<_> = self.runs.iter().flat_map(|run| &run.sources).map(|source| (source.path, source.digest)).collect();
-        let new: Vec<&Run> = other.runs.iter().filter(|run| !run.sources.iter().any(|source| loaded.contains(&(source.path, source.digest)))).collect();
+        let loaded: Set<_> =
+            self.runs.iter().flat_map(|run| &run.sources).map(|source| (source.path, source.digest)).collect();
+        let new: Vec<&Run> = other
+            .runs
+            .iter()
+            .filter(|run| !run.sources.iter().any(|source| loaded.contains(&(source.path, source.digest))))
+            .collect();
         if self.runs.len() + new.len() > MAX_RUNS {
             return Fate::Failed(format!("A report holds at most {MAX_RUNS} runs. Remove some first."));
         }
         self.roles = other.roles.iter().chain(&self.roles).map(|(key, role)| (*key, *role)).collect();
-        self.directions = other.directions.iter().chain(&self.directions).map(|(metric, direction)| (*metric, *direction)).collect();
-        self.edit(|runs| runs.extend((join::next_id(runs)..=u32::MAX).zip(&new).map(|(id, run)| Run { id: RunId(id), ..(*run).clone() })));
+        self.directions =
+            other.directions.iter().chain(&self.directions).map(|(metric, direction)| (*metric, *direction)).collect();
+        self.edit(|runs| {
+            runs.extend(
+                (join::next_id(runs)..=u32::MAX).zip(&new).map(|(id, run)| Run { id: RunId(id), ..(*run).clone() }),
+            )
+        });
         Fate::Read { format, runs: new.len(), notices: 0 }
     }
 
@@ -80,11 +100,22 @@ impl Report {
         const MOST_SERIES: usize = 8;
         let runs: Vec<&Run> = self.runs.iter().filter(|run| self.counts(run)).collect();
         let loads_differ = !self.keys.loads(&runs).is_empty();
-        let is_sweep = || Some(sweep::series(&runs, &self.keys)).is_some_and(|series| series.len() <= MOST_SERIES && series.iter().any(|series| series.points.len() > 1));
+        let is_sweep = || {
+            Some(sweep::series(&runs, &self.keys)).is_some_and(|series| {
+                series.len() <= MOST_SERIES && series.iter().any(|series| series.points.len() > 1)
+            })
+        };
         self.view.page = match runs[..] {
             _ if self.runs.len() == 1 => Page::Run,
             _ if self.kinds().len() > 1 => Page::Runs,
-            [a, b] if self.runs.len() == 2 && !loads_differ && a.records.iter().any(|record| b.record(record.tag).is_some()) && a.result == b.result => Page::Compare,
+            [a, b]
+                if self.runs.len() == 2
+                    && !loads_differ
+                    && a.records.iter().any(|record| b.record(record.tag).is_some())
+                    && a.result == b.result =>
+            {
+                Page::Compare
+            }
             _ if loads_differ && is_sweep() => Page::Sweep,
             _ => Page::Runs,
         };

@@ -8,8 +8,8 @@ use super::{Report, View, file::VERSION, stored_profile::StoredProfile};
 use crate::{
     analysis::{Directions, Limit},
     model::{
-        Detail, Dimension, Family, Grade, Histogram, Kind, Level, MAX_RUNS, Notice, OwnKey, Record, Request, Requests, Role, Run, RunId, Set, SetBy,
-        Source, Status, Sym, Tag, Telemetry,
+        Detail, Dimension, Family, Grade, Histogram, Kind, Level, MAX_RUNS, Notice, OwnKey, Record, Request, Requests,
+        Role, Run, RunId, Set, SetBy, Source, Status, Sym, Tag, Telemetry,
     },
 };
 
@@ -28,17 +28,19 @@ macro_rules! sparse {
 }
 pub(super) use sparse;
 
-sparse!(struct Stored {
-    perfdrop: u64,
-    title: String,
-    note: String,
-    view: View,
-    roles: BTreeMap<Sym, Role>,
-    directions: Directions,
-    goodput: Vec<Limit>,
-    shapes: Vec<Shape>,
-    runs: Vec<StoredRun>,
-});
+sparse!(
+    struct Stored {
+        perfdrop: u64,
+        title: String,
+        note: String,
+        view: View,
+        roles: BTreeMap<Sym, Role>,
+        directions: Directions,
+        goodput: Vec<Limit>,
+        shapes: Vec<Shape>,
+        runs: Vec<StoredRun>,
+    }
+);
 
 sparse!(
     /// What many runs have in common: which dimensions and records they have. Lists of positions flag some of them.
@@ -59,37 +61,41 @@ sparse!(
     }
 );
 
-sparse!(struct StoredRun {
-    id: u32,
-    shape: usize,
-    name: Option<Sym>,
-    status: Status,
-    dimensions: Vec<Sym>,
-    values: Vec<f64>,
-    /// Path, format, family, grade and digest.
-    sources: Vec<(Sym, Sym, Family, Grade, String)>,
-    /// Level, text, file and line.
-    notices: Vec<(Level, String, Sym, Option<u32>)>,
-    profile: Option<StoredProfile>,
-    requests: Option<StoredRequests>,
-    /// Metric, GPU and points.
-    telemetry: Vec<(Sym, u16, Points)>,
-    /// Key, JSON text and whether it is a metric.
-    own_keys: Vec<(Sym, Sym, bool)>,
-});
+sparse!(
+    struct StoredRun {
+        id: u32,
+        shape: usize,
+        name: Option<Sym>,
+        status: Status,
+        dimensions: Vec<Sym>,
+        values: Vec<f64>,
+        /// Path, format, family, grade and digest.
+        sources: Vec<(Sym, Sym, Family, Grade, String)>,
+        /// Level, text, file and line.
+        notices: Vec<(Level, String, Sym, Option<u32>)>,
+        profile: Option<StoredProfile>,
+        requests: Option<StoredRequests>,
+        /// Metric, GPU and points.
+        telemetry: Vec<(Sym, u16, Points)>,
+        /// Key, JSON text and whether it is a metric.
+        own_keys: Vec<(Sym, Sym, bool)>,
+    }
+);
 
 type Points = Vec<(f64, f64)>;
 
-sparse!(struct StoredRequests {
-    seconds: f64,
-    /// Start, latency, first token, second token, inter-token latency, input tokens and output tokens.
-    rows: Vec<[Option<f64>; 7]>,
-    failed: Vec<usize>,
-    gap_by_position: Vec<f64>,
-    /// Start, width and counts.
-    gaps: Option<(f64, f64, Vec<u32>)>,
-    reasoning: bool,
-});
+sparse!(
+    struct StoredRequests {
+        seconds: f64,
+        /// Start, latency, first token, second token, inter-token latency, input tokens and output tokens.
+        rows: Vec<[Option<f64>; 7]>,
+        failed: Vec<usize>,
+        gap_by_position: Vec<f64>,
+        /// Start, width and counts.
+        gaps: Option<(f64, f64, Vec<u32>)>,
+        reasoning: bool,
+    }
+);
 
 fn positions<T>(items: &[T], flagged: impl Fn(&T) -> bool) -> Vec<usize> {
     (0..items.len()).filter(|at| flagged(&items[*at])).collect()
@@ -104,7 +110,17 @@ impl From<&Report> for Stored {
         let mut shapes = Set::default();
         let runs = report.runs.iter().map(|run| StoredRun::new(run, &mut shapes)).collect();
         let Report { title, note, view, roles, directions, goodput, .. } = report.clone();
-        Self { perfdrop: VERSION, title, note, view, roles, directions, goodput, shapes: shapes.into_iter().collect(), runs }
+        Self {
+            perfdrop: VERSION,
+            title,
+            note,
+            view,
+            roles,
+            directions,
+            goodput,
+            shapes: shapes.into_iter().collect(),
+            runs,
+        }
     }
 }
 
@@ -116,7 +132,16 @@ impl Stored {
             return Err("its version, or the number or ids of its runs, is wrong");
         }
         let runs: Option<Vec<Run>> = runs.into_iter().map(|run| run.into_run(&shapes)).collect();
-        let mut report = Report { title, note, view, roles, directions, goodput, runs: Arc::new(runs.ok_or("a run does not fit its shape")?), ..Report::default() };
+        let mut report = Report {
+            title,
+            note,
+            view,
+            roles,
+            directions,
+            goodput,
+            runs: Arc::new(runs.ok_or("a run does not fit its shape")?),
+            ..Report::default()
+        };
         report.edit(|_| ());
         Ok(report)
     }
@@ -125,7 +150,8 @@ impl Stored {
 impl StoredRun {
     fn new(run: &Run, shapes: &mut Set<Shape>) -> Self {
         // Derived records and a profile's totals are worked out again on opening.
-        let records: Vec<&Record> = run.records.iter().filter(|record| !record.derived && run.profile.is_none()).collect();
+        let records: Vec<&Record> =
+            run.records.iter().filter(|record| !record.derived && run.profile.is_none()).collect();
         let has_origins = records.iter().any(|record| !record.key.is_empty());
         let shape = Shape {
             kind: run.kind,
@@ -136,7 +162,12 @@ impl StoredRun {
             tags: records.iter().map(|record| record.tag).collect(),
             result: run.result,
             estimated: positions(&records, |record| record.estimated),
-            units: records.iter().enumerate().filter(|(_, record)| !record.unit.is_empty() && record.tag.known().is_none()).map(|(at, record)| (at, record.unit)).collect(),
+            units: records
+                .iter()
+                .enumerate()
+                .filter(|(_, record)| !record.unit.is_empty() && record.tag.known().is_none())
+                .map(|(at, record)| (at, record.unit))
+                .collect(),
             origins: records.iter().filter(|_| has_origins).map(|record| (record.source, record.key)).collect(),
         };
         Self {
@@ -146,34 +177,65 @@ impl StoredRun {
             status: run.status,
             dimensions: run.dimensions.iter().map(|dimension| dimension.value).collect(),
             values: records.iter().map(|record| record.value).collect(),
-            sources: run.sources.iter().map(|source| (source.path, source.format, source.family, source.grade, format!("{:x}", source.digest))).collect(),
-            notices: run.notices.iter().map(|notice| (notice.level, notice.text.clone(), notice.file, notice.line)).collect(),
+            sources: run
+                .sources
+                .iter()
+                .map(|source| (source.path, source.format, source.family, source.grade, format!("{:x}", source.digest)))
+                .collect(),
+            notices: run
+                .notices
+                .iter()
+                .map(|notice| (notice.level, notice.text.clone(), notice.file, notice.line))
+                .collect(),
             profile: run.profile.as_deref().map(Into::into),
             requests: run.detail.requests.as_ref().map(|requests| StoredRequests {
                 seconds: requests.seconds,
-                rows: requests.rows.iter().copied().map(|mut request| request.values_mut().map(|value| *value)).collect(),
+                rows: requests
+                    .rows
+                    .iter()
+                    .copied()
+                    .map(|mut request| request.values_mut().map(|value| *value))
+                    .collect(),
                 failed: positions(&requests.rows, |request| request.failed),
                 gap_by_position: requests.gap_by_position.clone(),
                 gaps: requests.gaps.clone().map(|gaps| (gaps.start, gaps.width, gaps.counts)),
                 reasoning: requests.reasoning,
             }),
-            telemetry: run.detail.telemetry.iter().map(|series| (series.metric, series.gpu, series.points.clone())).collect(),
+            telemetry: run
+                .detail
+                .telemetry
+                .iter()
+                .map(|series| (series.metric, series.gpu, series.points.clone()))
+                .collect(),
             own_keys: run.own_keys.iter().map(|own| (own.key, own.json, own.is_metric)).collect(),
         }
     }
 
     fn into_run(self, shapes: &[Shape]) -> Option<Run> {
-        let shape = shapes.get(self.shape).filter(|shape| shape.dimensions.len() == self.dimensions.len() && shape.tags.len() == self.values.len())?;
+        let shape = shapes
+            .get(self.shape)
+            .filter(|shape| shape.dimensions.len() == self.dimensions.len() && shape.tags.len() == self.values.len())?;
         let dimension = |(at, (&key, value))| {
-            let set_by = [(&shape.by_user, SetBy::User), (&shape.by_folders, SetBy::Folders)].into_iter().find(|(list, _)| flagged(list, at));
-            Dimension { key, value, private: flagged(&shape.private, at), set_by: set_by.map_or(SetBy::File, |found| found.1) }
+            let set_by = [(&shape.by_user, SetBy::User), (&shape.by_folders, SetBy::Folders)]
+                .into_iter()
+                .find(|(list, _)| flagged(list, at));
+            Dimension {
+                key,
+                value,
+                private: flagged(&shape.private, at),
+                set_by: set_by.map_or(SetBy::File, |found| found.1),
+            }
         };
         let record = |(at, (&tag, value))| {
-            let ((source, key), plain) = (shape.origins.get(at).copied().unwrap_or_default(), Record::new(tag, value, ""));
-            let unit = shape.units.binary_search_by_key(&at, |unit| unit.0).map_or(plain.unit, |found| shape.units[found].1);
+            let ((source, key), plain) =
+                (shape.origins.get(at).copied().unwrap_or_default(), Record::new(tag, value, ""));
+            let unit =
+                shape.units.binary_search_by_key(&at, |unit| unit.0).map_or(plain.unit, |found| shape.units[found].1);
             Record { unit, estimated: flagged(&shape.estimated, at), source, key, ..plain }
         };
-        let source = |(path, format, family, grade, digest): (_, _, _, _, String)| Some(Source { path, format, family, grade, digest: u64::from_str_radix(&digest, 16).ok()? });
+        let source = |(path, format, family, grade, digest): (_, _, _, _, String)| {
+            Some(Source { path, format, family, grade, digest: u64::from_str_radix(&digest, 16).ok()? })
+        };
         let mut run = Run {
             id: RunId(self.id),
             name: self.name.unwrap_or_default(),
@@ -185,8 +247,19 @@ impl StoredRun {
             records: shape.tags.iter().zip(self.values).enumerate().map(record).collect(),
             result: shape.result,
             profile: None,
-            detail: Detail { requests: self.requests.map(StoredRequests::into_requests), telemetry: self.telemetry.into_iter().map(|(metric, gpu, points)| Telemetry { metric, gpu, points }).collect() },
-            notices: self.notices.into_iter().map(|(level, text, file, line)| Notice { level, text, file, line }).collect(),
+            detail: Detail {
+                requests: self.requests.map(StoredRequests::into_requests),
+                telemetry: self
+                    .telemetry
+                    .into_iter()
+                    .map(|(metric, gpu, points)| Telemetry { metric, gpu, points })
+                    .collect(),
+            },
+            notices: self
+                .notices
+                .into_iter()
+                .map(|(level, text, file, line)| Notice { level, text, file, line })
+                .collect(),
             own_keys: self.own_keys.into_iter().map(|(key, json, is_metric)| OwnKey { key, json, is_metric }).collect(),
         };
         if let Some(profile) = self.profile {

@@ -8,12 +8,14 @@ use crate::model::{Activity, Attributed, Category, Counter, GpuUse, Group, Launc
 
 const MAX_GPUS: usize = 256;
 
-sparse!(struct StoredProfile {
-    rows: Vec<Rows>,
-    gpus: Vec<StoredGpu>,
-    short_launches: Option<u64>,
-    pageable: u64,
-});
+sparse!(
+    struct StoredProfile {
+        rows: Vec<Rows>,
+        gpus: Vec<StoredGpu>,
+        short_launches: Option<u64>,
+        pageable: u64,
+    }
+);
 
 sparse!(
     /// Consecutive rows of one group. A column in which no row has a value is empty.
@@ -39,14 +41,16 @@ sparse!(
 /// Grid, block, registers and shared bytes.
 type StoredLaunch = ([u32; 3], [u32; 3], Option<u32>, Option<u32>);
 
-sparse!(struct StoredGpu {
-    gpu: u16,
-    span: u64,
-    busy: u64,
-    exposed_communication: u64,
-    timeline_span: u64,
-    timeline: Vec<(Category, Vec<u16>)>,
-});
+sparse!(
+    struct StoredGpu {
+        gpu: u16,
+        span: u64,
+        busy: u64,
+        exposed_communication: u64,
+        timeline_span: u64,
+        timeline: Vec<(Category, Vec<u16>)>,
+    }
+);
 
 fn column<T: Default + PartialEq>(rows: &[Activity], cell: impl Fn(&Activity) -> T) -> Vec<T> {
     Some(rows.iter().map(cell).collect_vec()).filter(|cells| !cells.iter().all(is_default)).unwrap_or_default()
@@ -69,11 +73,22 @@ impl From<&Profile> for StoredProfile {
             std: column(rows, |row| row.std),
             bytes: column(rows, |row| row.bytes),
             delay: column(rows, |row| row.delay),
-            launch: column(rows, |row| row.launch.map(|launch| (launch.grid, launch.block, launch.registers, launch.shared_bytes))),
+            launch: column(rows, |row| {
+                row.launch.map(|launch| (launch.grid, launch.block, launch.registers, launch.shared_bytes))
+            }),
             attributed: column(rows, |row| row.attributed.map(|time| (time.total, time.own))),
-            counters: column(rows, |row| row.counters.iter().map(|counter| (counter.name, counter.unit, counter.value)).collect()),
+            counters: column(rows, |row| {
+                row.counters.iter().map(|counter| (counter.name, counter.unit, counter.value)).collect()
+            }),
         };
-        let gpu = |GpuUse { gpu, span, busy, exposed_communication, timeline_span, timeline }| StoredGpu { gpu, span, busy, exposed_communication, timeline_span, timeline };
+        let gpu = |GpuUse { gpu, span, busy, exposed_communication, timeline_span, timeline }| StoredGpu {
+            gpu,
+            span,
+            busy,
+            exposed_communication,
+            timeline_span,
+            timeline,
+        };
         Self {
             rows: profile.activities.chunk_by(|a, b| a.group == b.group).map(rows).collect(),
             gpus: profile.gpus.iter().cloned().map(gpu).collect(),
@@ -94,15 +109,37 @@ impl StoredProfile {
             std: cell(&rows.std, at),
             bytes: cell(&rows.bytes, at),
             delay: cell(&rows.delay, at),
-            launch: cell(&rows.launch, at).map(|(grid, block, registers, shared_bytes)| Launch { grid, block, registers, shared_bytes }),
+            launch: cell(&rows.launch, at).map(|(grid, block, registers, shared_bytes)| Launch {
+                grid,
+                block,
+                registers,
+                shared_bytes,
+            }),
             attributed: cell(&rows.attributed, at).map(|(total, own)| Attributed { total, own }),
-            counters: cell(&rows.counters, at).into_iter().map(|(name, unit, value)| Counter { name, unit, value }).collect(),
+            counters: cell(&rows.counters, at)
+                .into_iter()
+                .map(|(name, unit, value)| Counter { name, unit, value })
+                .collect(),
             ..Activity::new(rows.group, &rows.name[at])
         };
-        let fits = |used: &StoredGpu| used.timeline.len() <= Category::ALL.len() && used.timeline.iter().all(|(_, shares)| shares.len() == TIMELINE_BINS);
-        let gpu = |StoredGpu { gpu, span, busy, exposed_communication, timeline_span, timeline }| GpuUse { gpu, span, busy, exposed_communication, timeline_span, timeline };
+        let fits = |used: &StoredGpu| {
+            used.timeline.len() <= Category::ALL.len()
+                && used.timeline.iter().all(|(_, shares)| shares.len() == TIMELINE_BINS)
+        };
+        let gpu = |StoredGpu { gpu, span, busy, exposed_communication, timeline_span, timeline }| GpuUse {
+            gpu,
+            span,
+            busy,
+            exposed_communication,
+            timeline_span,
+            timeline,
+        };
         (self.gpus.len() <= MAX_GPUS && self.gpus.iter().all(fits)).then(|| Profile {
-            activities: self.rows.iter().flat_map(|rows| (0..rows.name.len()).map(move |at| activity(rows, at))).collect(),
+            activities: self
+                .rows
+                .iter()
+                .flat_map(|rows| (0..rows.name.len()).map(move |at| activity(rows, at)))
+                .collect(),
             gpus: self.gpus.into_iter().map(gpu).collect(),
             short_launches: self.short_launches,
             pageable_ns: self.pageable,

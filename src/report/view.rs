@@ -26,46 +26,49 @@ pub enum Side {
     Set(Sym, Sym),
 }
 
-sparse!(#[derive(Clone, Debug)] struct View {
-    page: Page,
-    kind: Option<Kind>,
-    /// Words to find in runs, and conditions on them.
-    find: String,
-    filters: Vec<String>,
-    /// Invalid, failed, accuracy and audit runs count too.
-    all_statuses: bool,
-    ticked: Vec<RunId>,
-    /// Columns that the user has added or taken away.
-    columns: BTreeMap<Sym, bool>,
-    group_by: Vec<Sym>,
-    /// The dimension whose values are a pivot's columns.
-    pivot: Option<Sym>,
-    metric: Option<Tag>,
-    /// By table: the column that it is sorted by and whether descending, and its page.
-    sorts: BTreeMap<Sym, (Sym, bool)>,
-    pages: BTreeMap<Sym, usize>,
-    /// The sections that are unfolded.
-    open: Vec<Sym>,
-    run: Option<RunId>,
-    /// Text to find in a profile's rows.
-    search: String,
-    group: Option<Group>,
-    merge_templates: bool,
-    /// The part of the timeline in view, as fractions of it.
-    zoom: Option<(f64, f64)>,
-    /// Each a tag or a dimension.
-    x: Option<Sym>,
-    y: Option<Sym>,
-    log_x: bool,
-    log_y: bool,
-    limits: Vec<Limit>,
-    /// A tag that was picked for a limit, and has no bound yet.
-    limiting: Option<Tag>,
-    objectives: Vec<Objective>,
-    /// The baseline, then the candidates.
-    sides: Vec<Side>,
-    /// Tags that decide a comparison, in place of the headline metrics.
-    judged: Vec<Tag>,
-    /// The pair whose details are shown.
-    pair: usize,
-});
+sparse!(
+    #[derive(Clone, Debug)]
+    struct View {
+        page: Page,
+        kind: Option<Kind>,
+        /// Words to find in runs, and conditions on them.
+        find: String,
+        filters: Vec<String>,
+        /// Invalid, failed, accuracy and audit runs count too.
+        all_statuses: bool,
+        ticked: Vec<RunId>,
+        /// Columns that the user has added or taken away.
+        columns: BTreeMap<Sym, bool>,
+        group_by: Vec<Sym>,
+        /// The dimension whose values are a pivot's columns.
+        pivot: Option<Sym>,
+        metric: Option<Tag>,
+        /// By table: the column that it is sorted by and whether descending, and its page.
+        sorts: BTreeMap<Sym, (Sym, bool)>,
+        pages: BTreeMap<Sym, usize>,
+        /// The sections that are unfolded.
+        open: Vec<Sym>,
+        run: Option<RunId>,
+        /// Text to find in a profile's rows.
+        search: String,
+        group: Option<Group>,
+        merge_templates: bool,
+        /// The part of the timeline in view, as fractions of it.
+        zoom: Option<(f64, f64)>,
+        /// Each a tag or a dimension.
+        x: Option<Sym>,
+        y: Option<Sym>,
+        log_x: bool,
+        log_y: bool,
+        limits: Vec<Limit>,
+        /// A tag that was picked for a limit, and has no bound yet.
+        limiting: Option<Tag>,
+        objectives: Vec<Objective>,
+        /// The baseline, then the candidates.
+        sides: Vec<Side>,
+        /// Tags that decide a comparison, in place of the headline metrics.
+        judged: Vec<Tag>,
+        /// The pair whose details are shown.
+        pair: usize,
+    }
+);

@@ -13,7 +13,11 @@ impl CsvLine {
     /// For a table whose header is this line. A spreadsheet may have saved it with another separator.
     pub fn under(header: &str) -> Option<Self> {
         let delimiter = header.bytes().find(|byte| b",;\t".contains(byte))?;
-        Some(Self { reader: Box::new(ReaderBuilder::new().delimiter(delimiter).build()), text: Vec::new(), ends: Vec::new() })
+        Some(Self {
+            reader: Box::new(ReaderBuilder::new().delimiter(delimiter).build()),
+            text: Vec::new(),
+            ends: Vec::new(),
+        })
     }
 
     pub fn split(&mut self, line: &str) -> Vec<&str> {
@@ -24,7 +28,9 @@ impl CsvLine {
         self.reader.reset();
         let (_, _, written, closed) = self.reader.read_record(line.as_bytes(), &mut self.text, &mut self.ends);
         let (result, _, _, last) = self.reader.read_record(&[], &mut self.text[written..], &mut self.ends[closed..]);
-        let (ReadRecordResult::Record, Ok(text)) = (result, str::from_utf8(&self.text[..written])) else { return Vec::new() };
+        let (ReadRecordResult::Record, Ok(text)) = (result, str::from_utf8(&self.text[..written])) else {
+            return Vec::new();
+        };
         let mut start = 0;
         let cell = |&end: &usize| text.get(std::mem::replace(&mut start, end)..end).unwrap_or_default().trim_ascii();
         self.ends[..closed + last].iter().map(cell).collect()
@@ -41,7 +47,9 @@ pub fn rule_ends(line: &str) -> Option<Vec<usize>> {
 /// Cuts a line at columns. The last cell takes the rest of the line.
 pub fn cut_at<'a>(line: &'a str, ends: &[usize]) -> Vec<&'a str> {
     let (mut start, is_ascii) = (0, line.is_ascii());
-    let offset = |end: usize| if is_ascii { end.min(line.len()) } else { line.char_indices().nth(end).map_or(line.len(), |found| found.0) };
+    let offset = |end: usize| {
+        if is_ascii { end.min(line.len()) } else { line.char_indices().nth(end).map_or(line.len(), |found| found.0) }
+    };
     let cell = |(column, &end): (usize, &usize)| {
         let end = if column + 1 == ends.len() { line.len() } else { offset(end).max(start) };
         line[std::mem::replace(&mut start, end)..end].trim_ascii()
@@ -71,6 +79,8 @@ pub fn words_then_rest<const N: usize>(mut line: &str) -> Option<([&str; N], &st
 
 /// The position of the first heading that is one of the names, whatever its unit.
 pub fn column(header: &[&str], names: &[&str]) -> Option<usize> {
-    let matches = |heading: &str, name: &str| crate::model::unit::split_heading(heading).0.trim_end_matches('*').eq_ignore_ascii_case(name);
+    let matches = |heading: &str, name: &str| {
+        crate::model::unit::split_heading(heading).0.trim_end_matches('*').eq_ignore_ascii_case(name)
+    };
     names.iter().find_map(|name| header.iter().position(|heading| matches(heading, name)))
 }

@@ -121,7 +121,9 @@ fn member(rest: &[u8]) -> Result<Option<(&str, usize)>, ()> {
     let key = str::from_utf8(&rest[1..end - 1]).map_err(drop)?;
     match rest[end..].trim_ascii_start() {
         [] => Ok(None),
-        [b':', value @ ..] => Ok(Some((key, rest.len() - value.trim_ascii_start().len())).filter(|found| found.1 < rest.len())),
+        [b':', value @ ..] => {
+            Ok(Some((key, rest.len() - value.trim_ascii_start().len())).filter(|found| found.1 < rest.len()))
+        }
         _ => Err(()),
     }
 }
@@ -130,6 +132,8 @@ fn ran_out(error: &JiterError) -> bool {
     use JsonErrorType::{EofWhileParsingList, EofWhileParsingObject, EofWhileParsingString, EofWhileParsingValue};
     matches!(
         error.error_type,
-        JiterErrorType::JsonError(EofWhileParsingList | EofWhileParsingObject | EofWhileParsingString | EofWhileParsingValue)
+        JiterErrorType::JsonError(
+            EofWhileParsingList | EofWhileParsingObject | EofWhileParsingString | EofWhileParsingValue
+        )
     )
 }

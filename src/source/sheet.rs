@@ -24,14 +24,16 @@ impl Sheet {
     /// `None` if the text is no table.
     pub fn parse(text: &str) -> Option<Self> {
         let shape = |delimiter: u8| {
-            let widths = rows(text, delimiter).take(ROWS_TO_JUDGE_BY).map(|row| row.cells.len()).sorted().dedup_with_count();
+            let widths =
+                rows(text, delimiter).take(ROWS_TO_JUDGE_BY).map(|row| row.cells.len()).sorted().dedup_with_count();
             let (count, width) = widths.filter(|(_, width)| *width > 1).max()?;
             Some((count, width, delimiter))
         };
         let (_, width, delimiter) = DELIMITERS.into_iter().rev().filter_map(shape).max_by_key(|shape| shape.0)?;
         let is_header = |row: &Row| {
             let filled = row.cells.iter().filter(|cell| !cell.is_empty()).count();
-            filled >= 2 && (row.cells.len() >= width && filled * 2 >= width || row.cells[0].eq_ignore_ascii_case("metric"))
+            filled >= 2
+                && (row.cells.len() >= width && filled * 2 >= width || row.cells[0].eq_ignore_ascii_case("metric"))
         };
         let rows: Vec<Row> = rows(text, delimiter).skip_while(|row| !is_header(row)).collect();
         (rows.len() >= 2).then_some(Self { rows, delimiter })

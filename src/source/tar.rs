@@ -90,7 +90,9 @@ impl Splitter {
         let gathered = std::mem::take(&mut self.gathered);
         match kind {
             EntryType::Regular => on(Event::End),
-            EntryType::GNULongName => self.next_path = Some(String::from_utf8_lossy(&gathered).trim_end_matches('\0').into()),
+            EntryType::GNULongName => {
+                self.next_path = Some(String::from_utf8_lossy(&gathered).trim_end_matches('\0').into())
+            }
             EntryType::XHeader => {
                 for extension in PaxExtensions::new(&gathered).flatten() {
                     match (extension.key(), extension.value()) {

@@ -27,7 +27,10 @@ pub fn welch(a: &[f64], b: &[f64]) -> Welch {
         return Welch { p: if difference == 0.0 { 1.0 } else { 0.0 }, interval: (difference, difference) };
     }
     let critical = (freedom * (1.0 / puruspe::invbetai(ALPHA, freedom / 2.0, 0.5) - 1.0)).sqrt();
-    Welch { p: puruspe::betai(freedom / 2.0, 0.5, tail), interval: (difference - critical * error, difference + critical * error) }
+    Welch {
+        p: puruspe::betai(freedom / 2.0, 0.5, tail),
+        interval: (difference - critical * error, difference + critical * error),
+    }
 }
 
 /// Holm's adjustment of p-values for being tested together, in the order given.

@@ -30,8 +30,13 @@ pub fn summarise(sorted: &[f64]) -> Vec<(Stat, f64)> {
     let (Some(&min), Some(&max)) = (sorted.first(), sorted.last()) else { return Vec::new() };
     let mean = mean(sorted);
     let variance = sorted.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / sorted.len() as f64;
-    let percentiles = PERCENTILES.iter().filter_map(|&p| Some((Stat::Percentile(p * 100), percentile(sorted, p.into())?)));
-    [(Stat::Avg, mean), (Stat::Min, min)].into_iter().chain(percentiles).chain([(Stat::Max, max), (Stat::Std, variance.sqrt())]).collect()
+    let percentiles =
+        PERCENTILES.iter().filter_map(|&p| Some((Stat::Percentile(p * 100), percentile(sorted, p.into())?)));
+    [(Stat::Avg, mean), (Stat::Min, min)]
+        .into_iter()
+        .chain(percentiles)
+        .chain([(Stat::Max, max), (Stat::Std, variance.sqrt())])
+        .collect()
 }
 
 /// Between 8 and 60 bins, by the size of the sample.

@@ -17,7 +17,14 @@ pub const SUMMARY: LogFormat = LogFormat {
 
 pub const DETAIL: LogFormat = LogFormat {
     marks: &[MLLOG],
-    start: |input| Box::new(Detail { input: input.clone(), run: mlperf_run("LoadGen detail log"), is_loadgen: false, has_verdict: false }),
+    start: |input| {
+        Box::new(Detail {
+            input: input.clone(),
+            run: mlperf_run("LoadGen detail log"),
+            is_loadgen: false,
+            has_verdict: false,
+        })
+    },
 };
 
 const MLLOG: &str = ":::MLLOG ";
@@ -56,7 +63,9 @@ impl Scanner for Summary {
             _ if opens => self.block = Block::Results,
             (_, Block::Ended) => {}
             ("Additional Stats", _) => self.block = Block::Results,
-            ("TTFT Early Stopping Result" | "TPOT Early Stopping Result" | "Per-sample latency", _) => self.block = Block::Aside,
+            ("TTFT Early Stopping Result" | "TPOT Early Stopping Result" | "Per-sample latency", _) => {
+                self.block = Block::Aside
+            }
             ("Test Parameters Used", _) => self.block = Block::Parameters,
             ("target_qps", Block::Parameters) => target(run, value),
             (_, Block::Aside | Block::Parameters) => {}
@@ -64,7 +73,9 @@ impl Scanner for Summary {
             ("Mode" | "Result is", _) => results::judge(run, value),
             _ if value == "NO" => run.note(Level::Warning, format!("LoadGen: {label}: no.")),
             _ => match (label.strip_prefix("* Early stopping "), number::parse(value, '.')) {
-                (Some(estimate), Some(value)) => early_stopping(run, estimate.split("th ").next().and_then(Stat::parse), value),
+                (Some(estimate), Some(value)) => {
+                    early_stopping(run, estimate.split("th ").next().and_then(Stat::parse), value)
+                }
                 (None, Some(value)) => drop(results::measure(run, label, value)),
                 _ => {}
             },
@@ -77,7 +88,9 @@ impl Scanner for Summary {
             match self.block {
                 // An accuracy run's summary has only the closing lines.
                 Block::Ended => run.status = Status::Accuracy,
-                Block::Results | Block::Aside => run.note(Level::Partial, "The summary ends before its test parameters: it is cut off."),
+                Block::Results | Block::Aside => {
+                    run.note(Level::Partial, "The summary ends before its test parameters: it is cut off.")
+                }
                 Block::Parameters => {}
             }
         }
@@ -98,7 +111,9 @@ impl Scanner for Detail {
         let Some(text) = line.trim_start().strip_prefix(MLLOG) else { return false };
         let run = &mut self.run;
         let Some(entry) = json::parse(text) else {
-            run.notify(Notice::new(Level::Note, format!("Line {number} is not valid JSON, and was skipped.")).at(number));
+            run.notify(
+                Notice::new(Level::Note, format!("Line {number} is not valid JSON, and was skipped.")).at(number),
+            );
             return true;
         };
         let (key, value) = (entry.text_at("key").unwrap_or_default(), entry.text_at("value").unwrap_or_default());
@@ -123,7 +138,10 @@ impl Scanner for Detail {
 
     fn finish(mut self: Box<Self>) -> Vec<Run> {
         if !self.has_verdict && self.run.status != Status::Accuracy {
-            self.run.note(Level::Partial, "The log ends before LoadGen's verdict: the test was stopped, or the file is cut off.");
+            self.run.note(
+                Level::Partial,
+                "The log ends before LoadGen's verdict: the test was stopped, or the file is cut off.",
+            );
         }
         self.is_loadgen.then(|| finish(self.run, &self.input)).into_iter().collect()
     }

@@ -17,5 +17,7 @@ fn mlperf_run(format: &str) -> Run {
 /// A scenario's usual spelling.
 fn scenario(text: &str) -> Option<&'static str> {
     let letters = text.replace([' ', '_', '-'], "");
-    ["Offline", "Server", "Interactive", "SingleStream", "MultiStream"].into_iter().find(|known| known.eq_ignore_ascii_case(&letters))
+    ["Offline", "Server", "Interactive", "SingleStream", "MultiStream"]
+        .into_iter()
+        .find(|known| known.eq_ignore_ascii_case(&letters))
 }

@@ -32,16 +32,24 @@ fn result(row: &Json<'_>, _: &Input, run: &mut Run) {
     row.text_at("Scenario").inspect(|text| run.set("scenario", scenario(text).unwrap_or(text)));
     // The open division may run another model than the benchmark's.
     let model = if row.has("MlperfModel") { row.text_at("Model") } else { row.text_at("UsedModel") };
-    model.filter(|model| run.dimension("benchmark").is_none_or(|benchmark| *benchmark != **model)).inspect(|model| run.set_setting("model", model));
+    model
+        .filter(|model| run.dimension("benchmark").is_none_or(|benchmark| *benchmark != **model))
+        .inspect(|model| run.set_setting("model", model));
     accelerators(run, row);
     if row.number_at("errors") > Some(0.0) {
         run.status = Status::Invalid;
     }
-    let (Some(value), Some(units)) = (row.number_at("Performance_Result|Result"), row.text_at("Performance_Units|Units")) else { return };
+    let (Some(value), Some(units)) =
+        (row.number_at("Performance_Result|Result"), row.text_at("Performance_Units|Units"))
+    else {
+        return;
+    };
     let (tag, factor) = match unit::canonical(unit::split_heading(&units).1.unwrap_or(&units)) {
         Some(("tokens/s", _)) => (Tag::avg("output_token_throughput"), 1.0),
         Some(("req/s", _)) => (Tag::avg("request_throughput"), 1.0),
-        Some((unit::MS, factor)) => (Tag::new("early_stopping_latency", results::stream_percentile(run).unwrap_or(Stat::Avg)), factor),
+        Some((unit::MS, factor)) => {
+            (Tag::new("early_stopping_latency", results::stream_percentile(run).unwrap_or(Stat::Avg)), factor)
+        }
         _ => {
             run.note(Level::Note, format!("The result is in {units}, which perfdrop does not know."));
             return run.add(Record { unit: (*units).into(), ..Record::new(Tag::parse("result"), value, "Result") });
@@ -65,11 +73,17 @@ pub fn read_system(system: &Json<'_>, input: &Input) -> Reading {
 }
 
 fn accelerators(run: &mut Run, row: &Json<'_>) {
-    let per_node = row.number_at("a#|accelerators_per_node").map(|count| count * row.number_at("Nodes|number_of_nodes").unwrap_or(1.0));
+    let per_node = row
+        .number_at("a#|accelerators_per_node")
+        .map(|count| count * row.number_at("Nodes|number_of_nodes").unwrap_or(1.0));
     let name = row.text_at("Accelerator|accelerator_model_name").unwrap_or_default();
     // A cluster with an uneven last node gives its true count only in the name.
-    let (name, in_name) = name.rsplit_once(" (x").and_then(|(name, count)| Some((name, count.strip_suffix(')')?.parse().ok()?))).map_or((&*name, None), |(name, count)| (name, Some(count)));
-    if let Some(count) = in_name.or(row.number_at("Total Accelerators")).or(per_node).filter(|count: &f64| *count > 0.0) {
+    let (name, in_name) = name
+        .rsplit_once(" (x")
+        .and_then(|(name, count)| Some((name, count.strip_suffix(')')?.parse().ok()?)))
+        .map_or((&*name, None), |(name, count)| (name, Some(count)));
+    if let Some(count) = in_name.or(row.number_at("Total Accelerators")).or(per_node).filter(|count: &f64| *count > 0.0)
+    {
         run.set("gpu", name);
         run.set("gpus", count.to_string());
     }

@@ -5,7 +5,10 @@ use crate::model::{Run, Stat, Status, Tag, unit::scaled};
 /// Records a result under its tag, and returns the tag. The run's scenario must be set already.
 pub fn measure(run: &mut Run, key: &str, value: f64) -> Option<Tag> {
     let lower = key.to_ascii_lowercase();
-    let words: Vec<&str> = lower.split([' ', '_', '(', ')']).filter(|word| !matches!(*word, "" | "result" | "inferred" | "per" | "sec" | "second")).collect();
+    let words: Vec<&str> = lower
+        .split([' ', '_', '(', ')'])
+        .filter(|word| !matches!(*word, "" | "result" | "inferred" | "per" | "sec" | "second"))
+        .collect();
     let (tag, factor) = match words[..] {
         ["samples"] | ["completed", "samples"] => (Tag::avg("request_throughput"), 1.0),
         ["scheduled", "samples"] => (Tag::avg("scheduled_request_rate"), 1.0),
@@ -15,7 +18,10 @@ pub fn measure(run: &mut Run, key: &str, value: f64) -> Option<Tag> {
     };
     run.measure(tag, scaled(value, factor), key);
     // Inferred tokens are samples times a constant.
-    run.records.iter_mut().filter(|record| record.tag == tag).for_each(|record| record.estimated = lower.contains("inferred"));
+    run.records
+        .iter_mut()
+        .filter(|record| record.tag == tag)
+        .for_each(|record| record.estimated = lower.contains("inferred"));
     Some(tag)
 }
 
@@ -46,7 +52,8 @@ pub fn stream_percentile(run: &Run) -> Option<Stat> {
 
 /// Names the result that the scenario is judged by, unless the file did.
 pub fn choose_result(run: &mut Run) {
-    let rates = ["stream_count", "output_token_throughput", "request_throughput", "scheduled_request_rate"].map(Tag::avg);
+    let rates =
+        ["stream_count", "output_token_throughput", "request_throughput", "scheduled_request_rate"].map(Tag::avg);
     let latency = stream_percentile(run).map(|stat| Tag::new("request_latency", stat));
     let mut candidates = run.result.into_iter().chain([rates[0]]).chain(latency).chain(rates);
     run.result = candidates.find(|tag| run.record(*tag).is_some());

@@ -125,7 +125,8 @@ impl Accumulator {
 
     pub fn finish(mut self) -> Profile {
         let mut activities: Vec<Activity> = self.rows.into_values().map(Row::finish).collect();
-        let work = self.work.into_sorted().inspect(|&[_, start, duration, row]| self.timeline.add(start, duration, row));
+        let work =
+            self.work.into_sorted().inspect(|&[_, start, duration, row]| self.timeline.add(start, duration, row));
         self.attribution.apply(work, &mut activities);
         let gpus = self.timeline.finish(&activities);
         activities.retain(|activity| activity.calls > 0);
@@ -136,9 +137,11 @@ impl Accumulator {
 
 impl Row {
     fn finish(self) -> Activity {
-        let spread = |mean: f64| (self.squares / self.activity.calls as f64 - mean * mean).max(0.0).sqrt().round() as u64;
+        let spread =
+            |mean: f64| (self.squares / self.activity.calls as f64 - mean * mean).max(0.0).sqrt().round() as u64;
         let std = self.activity.mean().filter(|_| self.squares > 0.0).map(spread);
-        let counters = self.counters.into_iter().map(|((name, unit), (sum, weight))| Counter { name, unit, value: sum / weight });
+        let counters =
+            self.counters.into_iter().map(|((name, unit), (sum, weight))| Counter { name, unit, value: sum / weight });
         Activity { std, counters: counters.filter(|counter| counter.value.is_finite()).collect(), ..self.activity }
     }
 }

@@ -22,7 +22,12 @@ impl Attribution {
     }
 
     pub fn range(&mut self, group: Group, row: usize, span: &Span) {
-        self.ranges[usize::from(group == Group::Operator)].push([span.thread, span.start, !(span.duration as i64), row as i64]);
+        self.ranges[usize::from(group == Group::Operator)].push([
+            span.thread,
+            span.start,
+            !(span.duration as i64),
+            row as i64,
+        ]);
     }
 
     /// Takes the work in order of correlation, as correlation, start, duration and row.
@@ -59,7 +64,9 @@ impl<I: Iterator<Item = [i64; 4]>> Stack<I> {
     fn charge(&mut self, [thread, called, duration]: [i64; 3], activities: &mut [Activity]) {
         let holds = |range: &(i64, i64, usize)| range.0 == thread && range.1 > called;
         self.open.retain(holds);
-        while let Some([owner, start, negated, row]) = self.coming.next_if(|range| (range[0], range[1]) <= (thread, called)) {
+        while let Some([owner, start, negated, row]) =
+            self.coming.next_if(|range| (range[0], range[1]) <= (thread, called))
+        {
             let range = (owner, start.saturating_add(!negated), row as usize);
             if holds(&range) && self.open.len() < MAX_OPEN {
                 self.open.push(range);

@@ -75,7 +75,9 @@ impl LaunchTable {
             Some(decimal) => quantity::time(&number::plain(cells[column], decimal), unit),
             None => quantity::time(cells[column], unit),
         };
-        let (Some(start), Some(duration)) = (time(self.start, self.time_units[0]), time(self.duration, self.time_units[1])) else {
+        let (Some(start), Some(duration)) =
+            (time(self.start, self.time_units[0]), time(self.duration, self.time_units[1]))
+        else {
             let is_units = quantity::nanoseconds_in(cells[self.duration]).is_some();
             is_units.then(|| self.set_units(cells));
             return is_units;
@@ -116,7 +118,11 @@ impl LaunchTable {
 
     fn bytes(&self, cells: &[&str], column: Option<usize>, kilo: f64) -> Option<f64> {
         let cell = Some(cells[column?].trim_end_matches("/s")).filter(|cell| cell.len() > usize::from(*cell == "-"))?;
-        quantity::bytes(&self.decimal.map_or(cell.into(), |decimal| number::plain(cell, decimal)), &self.units[column?], kilo)
+        quantity::bytes(
+            &self.decimal.map_or(cell.into(), |decimal| number::plain(cell, decimal)),
+            &self.units[column?],
+            kilo,
+        )
     }
 
     /// nvprof does not say whether its `KB` is 1,000 or 1,024 bytes; a size and a rate with different prefixes do.
@@ -132,11 +138,16 @@ impl LaunchTable {
     fn launch(&self, cells: &[&str]) -> Option<Launch> {
         let count = |cell: &str| number::plain(cell, self.decimal.unwrap_or('.')).parse().ok();
         let shape = |column: usize| -> Option<[u32; 3]> {
-            let packed = cells[column].strip_prefix('(').map(|open| open.trim_end_matches(')').split(' ').collect::<Vec<_>>());
+            let packed =
+                cells[column].strip_prefix('(').map(|open| open.trim_end_matches(')').split(' ').collect::<Vec<_>>());
             let [x, y, z] = *packed.as_deref().unwrap_or(&cells[column..]).first_chunk()?;
             Some([count(x)?, count(y)?, count(z)?])
         };
-        let shared = self.shared.iter().map(|column| self.bytes(cells, *column, self.kilo.unwrap_or(1024.0))).sum::<Option<f64>>();
+        let shared = self
+            .shared
+            .iter()
+            .map(|column| self.bytes(cells, *column, self.kilo.unwrap_or(1024.0)))
+            .sum::<Option<f64>>();
         Some(Launch {
             grid: shape(self.grid?)?,
             block: shape(self.block?)?,
@@ -147,6 +158,7 @@ impl LaunchTable {
 }
 
 fn without_correlation(name: &str) -> &str {
-    let before_id = name.strip_suffix(']').and_then(|open| open.trim_end_matches(|c: char| c.is_ascii_digit()).strip_suffix(" ["));
+    let before_id =
+        name.strip_suffix(']').and_then(|open| open.trim_end_matches(|c: char| c.is_ascii_digit()).strip_suffix(" ["));
     before_id.unwrap_or(name)
 }

@@ -26,7 +26,10 @@ fn profile_run(tool: &str, format: &str, family: Family, grade: Grade) -> Run {
 
 fn with_profile(mut run: Run, profile: Profile) -> Run {
     if profile.activities.is_empty() {
-        run.note(Level::Warning, "The profile is empty: the program made no GPU call, or ended before the profiler could save.");
+        run.note(
+            Level::Warning,
+            "The profile is empty: the program made no GPU call, or ended before the profiler could save.",
+        );
     }
     if !profile.gpus.is_empty() {
         run.set("gpus", profile.gpus.len().to_string());

@@ -32,8 +32,13 @@ fn copy(name: &str) -> Option<String> {
     let unified = name.starts_with("[CUDA Unified Memory memcpy ") || name.starts_with("[CUDA memcpy Unified ");
     let prefixes = ["[CUDA Unified Memory memcpy ", "[CUDA memcpy Unified ", "[CUDA memcpy ", "Memcpy "];
     let direction = prefixes.iter().find_map(|prefix| name.strip_prefix(prefix))?.split([' ', ']']).next()?;
-    let short = direction.split_once("-to-").and_then(|(from, to)| Some(format!("{}to{}", from.get(..1)?, to.get(..1)?)));
-    Some(format!("[CUDA {}memcpy {}]", if unified { "Unified Memory " } else { "" }, short.as_deref().unwrap_or(direction)))
+    let short =
+        direction.split_once("-to-").and_then(|(from, to)| Some(format!("{}to{}", from.get(..1)?, to.get(..1)?)));
+    Some(format!(
+        "[CUDA {}memcpy {}]",
+        if unified { "Unified Memory " } else { "" },
+        short.as_deref().unwrap_or(direction)
+    ))
 }
 
 fn demangled(name: &str) -> Option<String> {

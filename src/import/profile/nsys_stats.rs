@@ -10,12 +10,22 @@ use crate::{
 };
 
 pub const FORMAT: LogFormat = LogFormat {
-    marks: &["Total Time (", " Statistics", " Summary (", "Processing [", "stats report", "Total (MB)", "Duration (ns)", "Duration(ns"],
+    marks: &[
+        "Total Time (",
+        " Statistics",
+        " Summary (",
+        "Processing [",
+        "stats report",
+        "Total (MB)",
+        "Duration (ns)",
+        "Duration(ns",
+    ],
     start: |input| Box::new(Stats { name: input.file_name().into(), current: Reports::new(""), ..Stats::default() }),
 };
 
 /// How reports are named in titles and file names, without their underscores.
-const REPORTS: &[&str] = &["cuda_api", "cudaapi", "cuda_gpu", "gpukern", "gpumem", "gputrace", "gpusum", "nvtx", "osrt"];
+const REPORTS: &[&str] =
+    &["cuda_api", "cudaapi", "cuda_gpu", "gpukern", "gpumem", "gputrace", "gpusum", "nvtx", "osrt"];
 
 enum Table {
     Summary(Summary),
@@ -58,7 +68,9 @@ impl Stats {
                 summary.shares.shortfall(summary.kind).into_iter().for_each(|notice| self.current.run.notify(notice));
                 self.current.tables.push(summary.rows);
             }
-            Some((Table::Trace(table, _), _)) => self.current.run.set_if_missing("gpu", table.gpu_name.unwrap_or_default()),
+            Some((Table::Trace(table, _), _)) => {
+                self.current.run.set_if_missing("gpu", table.gpu_name.unwrap_or_default())
+            }
             None => {}
         }
     }
@@ -70,11 +82,22 @@ impl Stats {
 
     fn header(&mut self, line: &str) -> Option<()> {
         let mut csv = CsvLine::under(line);
-        let cells: Vec<String> = csv.as_mut().map_or_else(|| spaced(line, usize::MAX), |csv| csv.split(line)).into_iter().map(Into::into).collect();
+        let cells: Vec<String> = csv
+            .as_mut()
+            .map_or_else(|| spaced(line, usize::MAX), |csv| csv.split(line))
+            .into_iter()
+            .map(Into::into)
+            .collect();
         let header: Vec<&str> = cells.iter().map(String::as_str).collect();
         let in_name = REPORTS.iter().any(|report| self.name.replace('-', "_").contains(report));
-        let title = if self.title.is_empty() && in_name && self.current.seen.is_empty() { letters(&self.name) } else { self.title.clone() };
-        let (kind, table) = match LaunchTable::under(&header).filter(|_| header.iter().any(|heading| heading.eq_ignore_ascii_case("CorrId"))) {
+        let title = if self.title.is_empty() && in_name && self.current.seen.is_empty() {
+            letters(&self.name)
+        } else {
+            self.title.clone()
+        };
+        let (kind, table) = match LaunchTable::under(&header)
+            .filter(|_| header.iter().any(|heading| heading.eq_ignore_ascii_case("CorrId")))
+        {
             Some(mut table) => {
                 (table.kilo, table.decimal) = (Some(1e3), csv.is_none().then(|| self.decimal.unwrap_or('.')));
                 (if table.is_on_gpu() { "GPU trace" } else { "API trace" }, Table::Trace(Box::new(table), Vec::new()))
@@ -116,11 +139,18 @@ impl Scanner for Stats {
             }
             self.close();
             self.title = letters(script.rsplit(['/', '\\']).next().unwrap_or_default());
-        } else if ["Collecting data", "Generating '", "Exported successfully", "Exporting "].iter().any(|mark| text.starts_with(mark)) {
+        } else if ["Collecting data", "Generating '", "Exported successfully", "Exporting "]
+            .iter()
+            .any(|mark| text.starts_with(mark))
+        {
             if !self.current.seen.is_empty() {
                 self.next_profile("");
             }
-        } else if text.starts_with("** ") || text.contains(" Statistics") || text.ends_with("Trace:") || text.ends_with("stats report") {
+        } else if text.starts_with("** ")
+            || text.contains(" Statistics")
+            || text.ends_with("Trace:")
+            || text.ends_with("stats report")
+        {
             self.close();
             self.title = letters(text);
         } else if text.contains("Total") || text.contains("Duration") {
@@ -140,7 +170,10 @@ impl Scanner for Stats {
         let alone = self.done.len() == 1;
         let finish = |mut reports: Reports| {
             let mut profile = Profile::default();
-            reports.tables.into_iter().for_each(|activities| profile.complete_with(Profile { activities, ..Profile::default() }));
+            reports
+                .tables
+                .into_iter()
+                .for_each(|activities| profile.complete_with(Profile { activities, ..Profile::default() }));
             profile.complete_with(reports.traced.finish());
             let kinds: Vec<&str> = reports.seen.iter().map(|seen| seen.0).collect();
             reports.run.sources[0].format = format!("nsys stats ({})", kinds.join(", ")).into();

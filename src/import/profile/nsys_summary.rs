@@ -32,15 +32,20 @@ impl Summary {
         let find = |names: &[&str]| column(header, names);
         let titled = |words: &[&str]| words.iter().any(|word| title.contains(word));
         let (percent, category) = (find(&["Time"]).filter(|at| header[*at].contains('%')), find(&["Category"]));
-        let (calls, total) = (find(&["Instances", "Num Calls", "Calls", "Count", "Operations"])?, find(&["Total Time", "Total"])?);
+        let (calls, total) =
+            (find(&["Instances", "Num Calls", "Calls", "Count", "Operations"])?, find(&["Total Time", "Total"])?);
         let is_calls = header[calls].to_ascii_lowercase().ends_with("calls");
         let (kind, group) = match (header.last()?.to_ascii_lowercase().as_str(), percent) {
-            ("operation" | "name", None) if total == 0 && (header[0].contains('(') || titled(&["size"])) => ("copy sizes", Some(Group::Gpu)),
+            ("operation" | "name", None) if total == 0 && (header[0].contains('(') || titled(&["size"])) => {
+                ("copy sizes", Some(Group::Gpu))
+            }
             (_, None | Some(1..)) => return None,
             ("operation", _) if category.is_some() => ("all GPU work", Some(Group::Gpu)),
             ("operation", _) => ("copies", Some(Group::Gpu)),
             ("range", _) => ("NVTX ranges", Some(Group::Range)),
-            ("name", _) if !is_calls && find(&["Source"]).is_none() && (title.is_empty() || titled(&["kern"])) => ("kernels", Some(Group::Gpu)),
+            ("name", _) if !is_calls && find(&["Source"]).is_none() && (title.is_empty() || titled(&["kern"])) => {
+                ("kernels", Some(Group::Gpu))
+            }
             ("name", _) if titled(&["memoryoperation"]) => ("copies", Some(Group::Gpu)),
             ("name", _) if titled(&["osrt", "osruntime", "operatingsystem"]) => ("OS calls", Some(Group::Os)),
             ("name", _) if titled(&["cudaapi"]) => ("API calls", Some(Group::Api)),
@@ -53,11 +58,24 @@ impl Summary {
             (None, unit) => quantity::bytes_in(unit.unwrap_or("KiB"), 1e3)?,
         };
         let spread = [find(&["Min", "Minimum"]), find(&["Max", "Maximum"]), find(&["StdDev"])];
-        Some(Self { kind, width: header.len(), rows: Vec::new(), shares: Shares::default(), group, unit, percent, category, calls, total, spread })
+        Some(Self {
+            kind,
+            width: header.len(),
+            rows: Vec::new(),
+            shares: Shares::default(),
+            group,
+            unit,
+            percent,
+            category,
+            calls,
+            total,
+            spread,
+        })
     }
 
     pub fn row(&mut self, cells: &[&str], decimal: &mut Option<char>, line: u32) -> bool {
-        cells.len() == self.width && self.activity(cells, decimal, line).map(|activity| self.rows.push(activity)).is_some()
+        cells.len() == self.width
+            && self.activity(cells, decimal, line).map(|activity| self.rows.push(activity)).is_some()
     }
 
     fn activity(&mut self, cells: &[&str], decimal: &mut Option<char>, line: u32) -> Option<Activity> {
@@ -68,7 +86,8 @@ impl Summary {
         };
         let number = |column: usize| number::parse(cells[column], mark).filter(|number| *number >= 0.0);
         let scaled = |column: usize| number(column).map(|number| (number * self.unit).round() as u64);
-        let (first, calls, total, name) = (number(0)?, number(self.calls)? as u64, scaled(self.total)?, cells[self.width - 1]);
+        let (first, calls, total, name) =
+            (number(0)?, number(self.calls)? as u64, scaled(self.total)?, cells[self.width - 1]);
         *decimal = Some(mark);
         let group = *self.group.get_or_insert(if name.starts_with("cu") { Group::Api } else { Group::Os });
         let group = if self.category.is_some_and(|column| cells[column] == "CUDA_API") { Group::Api } else { group };

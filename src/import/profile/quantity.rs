@@ -31,7 +31,9 @@ pub fn time(cell: &str, column_unit: Option<f64>) -> Option<u64> {
 /// Bytes in a unit whose `KB` is `kilo` bytes: nvprof mostly means 1,024.
 pub fn bytes_in(spelling: &str, kilo: f64) -> Option<f64> {
     let power = ["B", "KB", "MB", "GB", "TB"].iter().position(|known| *known == spelling);
-    power.map(|power| kilo.powi(power as i32)).or_else(|| unit::canonical(spelling).filter(|unit| unit.0 == unit::BYTES).map(|unit| unit.1))
+    power
+        .map(|power| kilo.powi(power as i32))
+        .or_else(|| unit::canonical(spelling).filter(|unit| unit.0 == unit::BYTES).map(|unit| unit.1))
 }
 
 pub fn bytes(cell: &str, column_unit: &str, kilo: f64) -> Option<f64> {

@@ -18,7 +18,11 @@ impl Shares {
     /// Ends the table.
     pub fn shortfall(&mut self, table: &str) -> Option<Notice> {
         let Self { sum, slack, line } = std::mem::take(self);
-        let text = || format!("The table of {table} adds up to only {sum:.1}%: it is cut off or rows are missing, so totals are too low.");
+        let text = || {
+            format!(
+                "The table of {table} adds up to only {sum:.1}%: it is cut off or rows are missing, so totals are too low."
+            )
+        };
         (sum > 0.0 && sum + slack < 99.99).then(|| Notice::new(Level::Partial, text()).at(line))
     }
 }

@@ -58,7 +58,15 @@ struct Sweep {
 impl Sweep {
     fn new(first: u64, bin: u64) -> Self {
         let bins = vec![[0.0; CATEGORIES]; TIMELINE_BINS];
-        Self { first, now: first, running: [0; CATEGORIES], ends: BinaryHeap::new(), used: GpuUse::default(), bin, bins }
+        Self {
+            first,
+            now: first,
+            running: [0; CATEGORIES],
+            ends: BinaryHeap::new(),
+            used: GpuUse::default(),
+            bin,
+            bins,
+        }
     }
 
     fn advance(&mut self, to: u64) {
@@ -92,9 +100,18 @@ impl Sweep {
     fn finish(mut self, gpu: u16) -> GpuUse {
         let last = self.ends.iter().map(|end| end.0.0).max().unwrap_or(self.now);
         self.advance(last);
-        let shares = |category: Category| self.bins.iter().map(|bin| (bin[category as usize] / self.bin as f32 * 1e4).round() as u16).collect();
-        let mut timeline: Vec<(Category, Vec<u16>)> = Category::ALL.iter().map(|&category| (category, shares(category))).collect();
+        let shares = |category: Category| {
+            self.bins.iter().map(|bin| (bin[category as usize] / self.bin as f32 * 1e4).round() as u16).collect()
+        };
+        let mut timeline: Vec<(Category, Vec<u16>)> =
+            Category::ALL.iter().map(|&category| (category, shares(category))).collect();
         timeline.retain(|(_, shares)| shares.iter().any(|share| *share > 0));
-        GpuUse { gpu, span: last - self.first, timeline_span: self.bin.saturating_mul(TIMELINE_BINS as u64), timeline, ..self.used }
+        GpuUse {
+            gpu,
+            span: last - self.first,
+            timeline_span: self.bin.saturating_mul(TIMELINE_BINS as u64),
+            timeline,
+            ..self.used
+        }
     }
 }

@@ -19,7 +19,9 @@ use crate::{
 
 pub fn recognises(head: &str) -> bool {
     let first_event = head.split('}').next().unwrap_or_default();
-    head.starts_with('[') && first_event.contains("\"ph\"") || head.contains("\"traceEvents\"") || head.contains("\"schemaVersion\"") && head.contains("Properties\"")
+    head.starts_with('[') && first_event.contains("\"ph\"")
+        || head.contains("\"traceEvents\"")
+        || head.contains("\"schemaVersion\"") && head.contains("Properties\"")
 }
 
 pub fn start() -> Box<dyn Reader> {
@@ -88,7 +90,12 @@ impl<'a> Event<'a> {
 
     fn launch(&self) -> Option<Launch> {
         let shape = |text: &[u8]| serde_json::from_slice(text).ok();
-        Some(Launch { grid: shape(self.grid)?, block: shape(self.block)?, registers: whole(self.registers), shared_bytes: whole(self.shared) })
+        Some(Launch {
+            grid: shape(self.grid)?,
+            block: shape(self.block)?,
+            registers: whole(self.registers),
+            shared_bytes: whole(self.shared),
+        })
     }
 }
 
@@ -103,7 +110,9 @@ impl Trace {
             _ => return Ok(()),
         };
         let duration = nanoseconds(event.duration).and_then(|duration| u64::try_from(duration).ok());
-        let (Some(start), Some(duration), [b'"', ..]) = (nanoseconds(event.start), duration, event.name) else { return Ok(()) };
+        let (Some(start), Some(duration), [b'"', ..]) = (nanoseconds(event.start), duration, event.name) else {
+            return Ok(());
+        };
         let gpu = if group == Group::Gpu { whole(event.device).or_else(|| whole(event.process)) } else { None };
         let row = match self.events.known_row(group, event.name, gpu) {
             Some(row) => row,
@@ -116,7 +125,8 @@ impl Trace {
             self.events.work(row, &work, || event.launch());
             return Ok(());
         }
-        let thread = foldhash::quality::FixedState::default().hash_one((unquoted(event.process), unquoted(event.thread)));
+        let thread =
+            foldhash::quality::FixedState::default().hash_one((unquoted(event.process), unquoted(event.thread)));
         let span = Span { thread: thread as i64, start, duration };
         if group == Group::Api {
             self.events.call(row, &span, correlation);
@@ -141,7 +151,12 @@ impl Visitor for Trace {
                 self.event(&event)?;
             }
             "deviceProperties" | "computeProperties" => {
-                self.devices = json.next_value()?.items().iter().map(|device| device.text_at("name").unwrap_or_default().into()).collect();
+                self.devices = json
+                    .next_value()?
+                    .items()
+                    .iter()
+                    .map(|device| device.text_at("name").unwrap_or_default().into())
+                    .collect();
             }
             "distributedInfo" => self.run.set("rank", json.next_value()?.text_at("rank").unwrap_or_default()),
             _ => json.next_skip()?,
@@ -159,8 +174,14 @@ impl Reader for (Walker, Trace) {
         let (walker, Trace { mut run, events, devices }) = *self;
         let profile = events.finish();
         match (damage(&walker), profile.activities.is_empty()) {
-            (Some(notice), true) => return Err(Refusal::Broken(format!("{} No event came before. Export the trace again.", notice.text))),
-            (None, true) => return Err(Refusal::Unrelated("This trace holds no PyTorch operator and no GPU work. Perfetto opens other kinds of trace.".into())),
+            (Some(notice), true) => {
+                return Err(Refusal::Broken(format!("{} No event came before. Export the trace again.", notice.text)));
+            }
+            (None, true) => {
+                return Err(Refusal::Unrelated(
+                    "This trace holds no PyTorch operator and no GPU work. Perfetto opens other kinds of trace.".into(),
+                ));
+            }
             (notice, false) => notice.into_iter().for_each(|notice| run.notify(notice)),
         }
         let device = profile.gpus.first().and_then(|used| devices.get(usize::from(used.gpu))).or(devices.first());
@@ -181,7 +202,9 @@ fn whole<T: std::str::FromStr>(text: &[u8]) -> Option<T> {
 fn nanoseconds(text: &[u8]) -> Option<i64> {
     let digits = unquoted(text);
     let (micros, fraction) = digits.split_at(digits.iter().position(|byte| *byte == b'.').unwrap_or(digits.len()));
-    let push = |value: i64, digit: &u8| value.checked_mul(10)?.checked_add(digit.is_ascii_digit().then(|| i64::from(digit - b'0'))?);
+    let push = |value: i64, digit: &u8| {
+        value.checked_mul(10)?.checked_add(digit.is_ascii_digit().then(|| i64::from(digit - b'0'))?)
+    };
     let exact = || {
         let fraction = fraction.get(1..).unwrap_or_default();
         let thousandths = fraction.iter().chain(b"000").take(3);
@@ -189,5 +212,7 @@ fn nanoseconds(text: &[u8]) -> Option<i64> {
         let rounds_up = rest.iter().all(u8::is_ascii_digit).then(|| rest.first() >= Some(&b'5'))?;
         thousandths.into_iter().try_fold(micros.iter().try_fold(0, push)?, push)?.checked_add(rounds_up.into())
     };
-    exact().filter(|_| !micros.is_empty()).or_else(|| whole::<f64>(digits).filter(|micros| micros.is_finite()).map(|micros| (micros * 1e3).round() as i64))
+    exact().filter(|_| !micros.is_empty()).or_else(|| {
+        whole::<f64>(digits).filter(|micros| micros.is_finite()).map(|micros| (micros * 1e3).round() as i64)
+    })
 }

@@ -67,10 +67,16 @@ pub const SGLANG: Mapping = Mapping {
     then: |result, input, run| {
         // The lengths are written for every data set, and mean something for one.
         if run.dimension("dataset").is_some_and(|dataset| dataset.starts_with("random")) {
-            let lengths = [("input_length", "random_input_len"), ("output_length", "random_output_len"), ("length_range_ratio", "random_range_ratio")];
+            let lengths = [
+                ("input_length", "random_input_len"),
+                ("output_length", "random_output_len"),
+                ("length_range_ratio", "random_range_ratio"),
+            ];
             crate::import::mapping::set_dimensions(run, result, &lengths);
         }
-        result.number_at("concurrency").inspect(|measured| run.measure(Tag::avg("effective_concurrency"), *measured, "concurrency"));
+        result
+            .number_at("concurrency")
+            .inspect(|measured| run.measure(Tag::avg("effective_concurrency"), *measured, "concurrency"));
         serving(result, input, run);
     },
 };
@@ -101,7 +107,11 @@ pub const VLLM_LATENCY: Mapping = Mapping {
 fn serving(result: &Json<'_>, _: &Input, run: &mut Run) {
     drop_unmeasured(run);
     let completed = result.number_at("completed").unwrap_or(0.0);
-    if let Some(failed) = result.number_at("num_prompts").map(|sent| sent - completed).filter(|failed| *failed >= 0.0 && !result.has("failed")) {
+    if let Some(failed) = result
+        .number_at("num_prompts")
+        .map(|sent| sent - completed)
+        .filter(|failed| *failed >= 0.0 && !result.has("failed"))
+    {
         run.measure(Tag::avg("error_request_count"), failed, "num_prompts − completed");
     }
     if let Some(failed) = run.value(Tag::avg("error_request_count")).filter(|failed| *failed > 0.0) {
@@ -110,7 +120,9 @@ fn serving(result: &Json<'_>, _: &Input, run: &mut Run) {
     if result.has("ttfts>0") {
         requests(result).describe(run, result.number_at("duration"));
     }
-    for (metric, total) in [("input_sequence_length", "total_input_tokens"), ("output_sequence_length", "total_output_tokens")] {
+    for (metric, total) in
+        [("input_sequence_length", "total_input_tokens"), ("output_sequence_length", "total_output_tokens")]
+    {
         if let Some(tokens) = result.number_at(total).filter(|_| completed > 0.0 && !run.has_metric(metric)) {
             run.measure(Tag::avg(metric), tokens / completed, &format!("{total} / completed"));
         }
@@ -123,24 +135,37 @@ fn serving(result: &Json<'_>, _: &Input, run: &mut Run) {
 /// A latency with no samples is written as zero.
 pub fn drop_unmeasured(run: &mut Run) {
     let records = run.records.clone();
-    run.records.retain(|record| record.unit != unit::MS || records.iter().any(|other| other.tag.metric == record.tag.metric && other.value != 0.0));
+    run.records.retain(|record| {
+        record.unit != unit::MS
+            || records.iter().any(|other| other.tag.metric == record.tag.metric && other.value != 0.0)
+    });
 }
 
 /// Per-request arrays, whose times are in seconds.
 fn requests(result: &Json<'_>) -> RequestLog {
-    let [first_tokens, gaps, inputs, outputs, errors, starts] = ["ttfts", "itls", "input_lens", "output_lens", "errors", "start_times"].map(|key| result.items_at(key));
+    let [first_tokens, gaps, inputs, outputs, errors, starts] =
+        ["ttfts", "itls", "input_lens", "output_lens", "errors", "start_times"].map(|key| result.items_at(key));
     let mut log = RequestLog::default();
     for at in 0..first_tokens.len() {
         let number = |column: &[Json<'_>]| column.get(at)?.number();
-        let gaps: Vec<f64> = gaps.get(at).map_or(&[][..], Lookup::items).iter().filter_map(|gap| Some(gap.number()? * SECONDS)).collect();
-        let (first_token, output_tokens, decoding) = (number(first_tokens).map(|time| time * SECONDS), number(outputs), gaps.iter().sum::<f64>());
+        let gaps: Vec<f64> = gaps
+            .get(at)
+            .map_or(&[][..], Lookup::items)
+            .iter()
+            .filter_map(|gap| Some(gap.number()? * SECONDS))
+            .collect();
+        let (first_token, output_tokens, decoding) =
+            (number(first_tokens).map(|time| time * SECONDS), number(outputs), gaps.iter().sum::<f64>());
         let request = Request {
-            failed: errors.get(at).and_then(Lookup::text).is_some_and(|error| !error.is_empty()) || output_tokens == Some(0.0),
+            failed: errors.get(at).and_then(Lookup::text).is_some_and(|error| !error.is_empty())
+                || output_tokens == Some(0.0),
             start: number(starts).map(|start| start * SECONDS),
             latency: first_token.map(|first| first + decoding),
             first_token,
             second_token: gaps.first().copied(),
-            inter_token: output_tokens.filter(|tokens| *tokens > 1.0 && !gaps.is_empty()).map(|tokens| decoding / (tokens - 1.0)),
+            inter_token: output_tokens
+                .filter(|tokens| *tokens > 1.0 && !gaps.is_empty())
+                .map(|tokens| decoding / (tokens - 1.0)),
             input_tokens: number(inputs),
             output_tokens,
         };

@@ -45,13 +45,18 @@ fn guidellm(benchmark: &Json<'_>, _: &Input, run: &mut Run) {
     drop_unmeasured(run);
     // The 2025 layout's total rate does not agree with its own lengths.
     let total = "metrics>tokens_per_second>successful>mean";
-    benchmark.number_at(total).filter(|_| benchmark.has("config")).inspect(|rate| run.measure(Tag::avg("total_token_throughput"), *rate, "metrics.tokens_per_second"));
+    benchmark
+        .number_at(total)
+        .filter(|_| benchmark.has("config"))
+        .inspect(|rate| run.measure(Tag::avg("total_token_throughput"), *rate, "metrics.tokens_per_second"));
     let succeeded = run.value(Tag::avg("request_count"));
     if succeeded == Some(0.0) {
         run.status = Status::Failed;
     }
     // A report may keep only a sample of its requests, which would give a wrong goodput.
-    if succeeded != Some(benchmark.items_at("requests>successful").len() as f64) || !benchmark.has("requests>successful>0") {
+    if succeeded != Some(benchmark.items_at("requests>successful").len() as f64)
+        || !benchmark.has("requests>successful>0")
+    {
         return;
     }
     let mut log = RequestLog::default();
@@ -145,12 +150,25 @@ fn inferencemax(result: &Json<'_>, input: &Input, run: &mut Run) {
     let all = decoding.map(|gpus| gpus + result.number_at("num_prefill_gpu").filter(|_| is_split).unwrap_or(0.0));
     all.inspect(|gpus| run.set("gpus", gpus.to_string()));
     // The output rate is divided by the decoding GPUs alone.
-    for (metric, key, gpus) in [("output_token_throughput", "output_tput_per_gpu", decoding), ("total_token_throughput", "tput_per_gpu", all)] {
-        result.number_at(key).zip(gpus).inspect(|(rate, gpus)| run.measure(Tag::avg(metric), rate * gpus, &format!("{key} × GPUs")));
+    for (metric, key, gpus) in
+        [("output_token_throughput", "output_tput_per_gpu", decoding), ("total_token_throughput", "tput_per_gpu", all)]
+    {
+        result
+            .number_at(key)
+            .zip(gpus)
+            .inspect(|(rate, gpus)| run.measure(Tag::avg(metric), rate * gpus, &format!("{key} × GPUs")));
     }
     // Early files give their lengths only in their name, as in `8k1k`.
-    let thousands = |word: &str| word.strip_suffix('k')?.split_once('k').and_then(|(a, b)| Some([a.parse::<u16>().ok()?, b.parse().ok()?]));
-    for (key, length) in input.file_name().split(['_', '.', '-']).find_map(thousands).into_iter().flat_map(|lengths| ["input_length", "output_length"].into_iter().zip(lengths)) {
+    let thousands = |word: &str| {
+        word.strip_suffix('k')?.split_once('k').and_then(|(a, b)| Some([a.parse::<u16>().ok()?, b.parse().ok()?]))
+    };
+    for (key, length) in input
+        .file_name()
+        .split(['_', '.', '-'])
+        .find_map(thousands)
+        .into_iter()
+        .flat_map(|lengths| ["input_length", "output_length"].into_iter().zip(lengths))
+    {
         run.set_if_missing(key, (u32::from(length) * 1024).to_string());
     }
 }
@@ -191,7 +209,18 @@ fn llama_bench(test: &Json<'_>, _: &Input, run: &mut Run) {
     run.set("test", if depth > 0.0 { format!("{name} @ d{depth}") } else { name });
     // CSV writes flags as digits.
     for flag in ["flash_attn", "no_kv_offload", "use_mmap"] {
-        test.text_at(flag).inspect(|value| run.set(flag, if value == "1" { "true" } else if value == "0" { "false" } else { value }));
+        test.text_at(flag).inspect(|value| {
+            run.set(
+                flag,
+                if value == "1" {
+                    "true"
+                } else if value == "0" {
+                    "false"
+                } else {
+                    value
+                },
+            )
+        });
     }
     for (key, stat) in [("avg_ts", Stat::Avg), ("stddev_ts", Stat::Std)] {
         test.number_at(key).inspect(|rate| run.add(Record::new(Tag::new(metric, stat), *rate, key)));

@@ -34,9 +34,16 @@ fn python_float(value: &Json<'_>) -> Option<f64> {
         Json::Bool(flag) => Some(f64::from(*flag)),
         Json::BigInt(_) => value.number().filter(|number| number.is_finite()),
         Json::Str(text) => {
-            let characters: Vec<char> = text.trim_matches(|c: char| c.is_whitespace() || ('\x1c'..='\x1f').contains(&c)).chars().map(ascii_digit).collect();
+            let characters: Vec<char> = text
+                .trim_matches(|c: char| c.is_whitespace() || ('\x1c'..='\x1f').contains(&c))
+                .chars()
+                .map(ascii_digit)
+                .collect();
             let is_digit = |at: Option<usize>| at.and_then(|at| characters.get(at)).is_some_and(char::is_ascii_digit);
-            let underscores_fit = characters.iter().positions(|c| *c == '_').all(|at| is_digit(at.checked_sub(1)) && is_digit(Some(at + 1)));
+            let underscores_fit = characters
+                .iter()
+                .positions(|c| *c == '_')
+                .all(|at| is_digit(at.checked_sub(1)) && is_digit(Some(at + 1)));
             characters.iter().filter(|c| **c != '_').collect::<String>().parse().ok().filter(|_| underscores_fit)
         }
         _ => value.number(),
@@ -46,8 +53,8 @@ fn python_float(value: &Json<'_>) -> Option<f64> {
 /// Python reads the decimal digits of every script. Each has ten in a row, from one of these zeros.
 fn ascii_digit(c: char) -> char {
     const ZEROS: [u32; 24] = [
-        0x660, 0x6f0, 0x7c0, 0x966, 0x9e6, 0xa66, 0xae6, 0xb66, 0xbe6, 0xc66, 0xce6, 0xd66, 0xde6, 0xe50, 0xed0, 0xf20, 0x1040, 0x1090, 0x17e0,
-        0x1810, 0x1946, 0x19d0, 0x1b50, 0xff10,
+        0x660, 0x6f0, 0x7c0, 0x966, 0x9e6, 0xa66, 0xae6, 0xb66, 0xbe6, 0xc66, 0xce6, 0xd66, 0xde6, 0xe50, 0xed0, 0xf20,
+        0x1040, 0x1090, 0x17e0, 0x1810, 0x1946, 0x19d0, 0x1b50, 0xff10,
     ];
     ZEROS.iter().find_map(|zero| char::from_digit(u32::from(c).checked_sub(*zero)?, 10)).unwrap_or(c)
 }

@@ -14,10 +14,45 @@ const MOST_FIELDS: usize = 4096;
 
 /// Last words of keys whose values are labels, however numeric they look.
 const LABEL_WORDS: &[&str] = &[
-    "version", "ver", "release", "commit", "sha", "hash", "rev", "revision", "date", "datetime", "timestamp", "id", "uuid",
-    "pid", "serial", "seed", "branch", "tag", "name", "build", "driver", "label",
+    "version",
+    "ver",
+    "release",
+    "commit",
+    "sha",
+    "hash",
+    "rev",
+    "revision",
+    "date",
+    "datetime",
+    "timestamp",
+    "id",
+    "uuid",
+    "pid",
+    "serial",
+    "seed",
+    "branch",
+    "tag",
+    "name",
+    "build",
+    "driver",
+    "label",
 ];
-const LABEL_KEYS: &[&str] = &["cuda", "cudnn", "tensorrt", "python", "pytorch", "torch", "nccl", "rocm", "vllm", "os", "run", "trial", "repeat", "iteration"];
+const LABEL_KEYS: &[&str] = &[
+    "cuda",
+    "cudnn",
+    "tensorrt",
+    "python",
+    "pytorch",
+    "torch",
+    "nccl",
+    "rocm",
+    "vllm",
+    "os",
+    "run",
+    "trial",
+    "repeat",
+    "iteration",
+];
 
 pub fn plain_run(format: &str) -> Run {
     Run::fragment(Kind::Other, format, Family::Alone, Grade::Summary)
@@ -31,14 +66,19 @@ pub fn is_label_key(key: &str) -> bool {
     }
     let key = dimension::snake_case(&spaced);
     let is_setting = dimension::is_count(&key) || dimension::CONFIGURATIONS.contains(&key.as_str());
-    is_setting || LABEL_KEYS.contains(&key.as_str()) || key.rsplit('_').next().is_some_and(|word| LABEL_WORDS.contains(&word))
+    is_setting
+        || LABEL_KEYS.contains(&key.as_str())
+        || key.rsplit('_').next().is_some_and(|word| LABEL_WORDS.contains(&word))
 }
 
 /// Whether text that parses as a number is a date, a commit id or a code.
 pub fn is_label_text(text: &str) -> bool {
     let digits = text.bytes().all(|byte| byte.is_ascii_digit());
     let part = |range: std::ops::Range<usize>| text.get(range).and_then(|part| part.parse::<u32>().ok()).unwrap_or(0);
-    let is_date = matches!(text.len(), 8 | 14) && (2000..2100).contains(&part(0..4)) && (1..=12).contains(&part(4..6)) && (1..=31).contains(&part(6..8));
+    let is_date = matches!(text.len(), 8 | 14)
+        && (2000..2100).contains(&part(0..4))
+        && (1..=12).contains(&part(4..6))
+        && (1..=31).contains(&part(6..8));
     let is_commit = text.len() >= 7 && text.contains('e') && text.bytes().all(|byte| byte.is_ascii_hexdigit());
     digits && (is_date || text.len() > 1 && text.starts_with('0')) || is_commit
 }
@@ -46,7 +86,9 @@ pub fn is_label_text(text: &str) -> bool {
 /// A record under the key, which is taken for a metric of the catalogue only where its unit leaves no doubt.
 pub fn record(key: &str, value: f64, spelling: &str) -> Record {
     let (unit, factor) = unit::canonical(spelling).unwrap_or((spelling, 1.0));
-    let certain = |metric: &&catalogue::Metric| metric.unit == unit || unit.is_empty() && ![unit::MS, unit::BYTES].contains(&metric.unit);
+    let certain = |metric: &&catalogue::Metric| {
+        metric.unit == unit || unit.is_empty() && ![unit::MS, unit::BYTES].contains(&metric.unit)
+    };
     let tag = catalogue::find(key).filter(certain).map_or_else(|| Tag::parse(key), |metric| Tag::avg(metric.name));
     let record = Record::new(tag, unit::scaled(value, factor), key);
     if tag.known().is_some() { record } else { Record { unit: unit.into(), ..record } }
@@ -83,7 +125,11 @@ pub fn read_object(object: &Json<'_>, input: &Input) -> Vec<Run> {
         run
     };
     let mut run = fill(plain_run("JSON"), object);
-    let lists: Vec<_> = object.members().iter().filter(|(key, value)| matches!(value.items(), [Json::Object(_), ..]) && !privacy::is_secret(key, "")).collect();
+    let lists: Vec<_> = object
+        .members()
+        .iter()
+        .filter(|(key, value)| matches!(value.items(), [Json::Object(_), ..]) && !privacy::is_secret(key, ""))
+        .collect();
     if let ([(_, list)], true) = (&lists[..], run.records.is_empty()) {
         return list.items().iter().map(|item| fill(run.clone(), item)).collect();
     }
@@ -97,7 +143,9 @@ pub fn read_records(line: &Json<'_>, _: &Input) -> Reading {
     for (key, value) in line.members_at("dimensions") {
         value.text().inspect(|text| set_text(&mut run, key, text));
     }
-    for (key, value) in line.members_at("metrics").iter().take(MOST_FIELDS * 4).filter(|(key, _)| !privacy::is_secret(key, "0")) {
+    for (key, value) in
+        line.members_at("metrics").iter().take(MOST_FIELDS * 4).filter(|(key, _)| !privacy::is_secret(key, "0"))
+    {
         value.number().inspect(|value| run.measure(Tag::parse(key), *value, key));
     }
     recognise_kind(&mut run);

@@ -53,30 +53,53 @@ impl Columns {
         for (at, heading) in header.iter().enumerate() {
             let (name, spelling) = unit::split_heading(heading);
             let known = spelling.filter(|spelling| unit::canonical(spelling).is_some());
-            let mut key = if status.is_some() { heading.trim_start_matches('\'').into() } else { key(if known.is_some() { name } else { heading }) };
+            let mut key = if status.is_some() {
+                heading.trim_start_matches('\'').into()
+            } else {
+                key(if known.is_some() { name } else { heading })
+            };
             if columns.iter().any(|earlier| earlier.key == key) && !key.is_empty() {
                 key = format!("{key}_{}", known.map_or((at + 1).to_string(), snake_case));
             }
-            let filled: Vec<&String> = rows.iter().filter_map(|row| row.cells.get(at)).filter(|cell| !is_missing(cell)).collect();
+            let filled: Vec<&String> =
+                rows.iter().filter_map(|row| row.cells.get(at)).filter(|cell| !is_missing(cell)).collect();
             let numbers = filled.iter().filter(|cell| quantity(cell).is_some()).count();
             let looks_numeric = numbers * 2 > filled.len() && !filled.iter().all(|cell| plain::is_label_text(cell));
             let is_metric = status.map_or(looks_numeric && !plain::is_label_key(&key), |status| at > status);
             let key = if at == 0 && status.is_some() { String::new() } else { key };
-            columns.push(Column { key, unit: known.filter(|_| status.is_none()).unwrap_or_default().into(), is_metric });
+            columns.push(Column {
+                key,
+                unit: known.filter(|_| status.is_none()).unwrap_or_default().into(),
+                is_metric,
+            });
         }
         Ok(Self(columns))
     }
 
     pub fn read(&self, row: &Row) -> Run {
         let mut run = plain::plain_run("table");
-        for (column, cell) in self.0.iter().zip(&row.cells).filter(|(column, cell)| !column.key.is_empty() && !cell.is_empty()) {
+        for (column, cell) in
+            self.0.iter().zip(&row.cells).filter(|(column, cell)| !column.key.is_empty() && !cell.is_empty())
+        {
             match quantity(cell) {
                 _ if privacy::is_secret(&column.key, cell) => {}
                 // An apostrophe keeps a spreadsheet from running text.
-                _ if !column.is_metric => plain::set_text(&mut run, &column.key, cell.strip_prefix('\'').filter(|text| !text.starts_with(char::is_alphanumeric)).unwrap_or(cell)),
-                Some((value, unit)) => run.add(plain::record(&column.key, value, if unit.is_empty() { &column.unit } else { unit })),
+                _ if !column.is_metric => plain::set_text(
+                    &mut run,
+                    &column.key,
+                    cell.strip_prefix('\'').filter(|text| !text.starts_with(char::is_alphanumeric)).unwrap_or(cell),
+                ),
+                Some((value, unit)) => {
+                    run.add(plain::record(&column.key, value, if unit.is_empty() { &column.unit } else { unit }))
+                }
                 None if is_missing(cell) => {}
-                None => run.notify(Notice::new(Level::Note, format!("The cell under {} is not a number, and was left out.", column.key)).at(row.line)),
+                None => run.notify(
+                    Notice::new(
+                        Level::Note,
+                        format!("The cell under {} is not a number, and was left out.", column.key),
+                    )
+                    .at(row.line),
+                ),
             }
         }
         if row.cells.len() > self.0.len() && row.cells[self.0.len()..].iter().any(|cell| !cell.is_empty()) {

@@ -26,12 +26,22 @@ impl Gatherer for Records {
         let metrics = record.at("metrics").unwrap_or(&Json::Null);
         let value = |names: &str| {
             let metric = metrics.at(names)?;
-            Some(statistics::converted(Tag::avg("request_latency"), metric.number_at("value")?, &metric.text_at("unit")?, "").value)
+            Some(
+                statistics::converted(
+                    Tag::avg("request_latency"),
+                    metric.number_at("value")?,
+                    &metric.text_at("unit")?,
+                    "",
+                )
+                .value,
+            )
         };
         let latency = value("request_latency");
         let request = Request {
             failed: record.has("error") || latency.is_none(),
-            start: record.integer_at("metadata>request_start_ns|metadata>timestamp_ns").map(|start| self.log.since_first(start)),
+            start: record
+                .integer_at("metadata>request_start_ns|metadata>timestamp_ns")
+                .map(|start| self.log.since_first(start)),
             latency,
             first_token: value("time_to_first_token|ttft"),
             second_token: value("time_to_second_token|ttst"),

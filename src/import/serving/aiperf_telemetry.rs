@@ -62,14 +62,22 @@ impl Gatherer for Samples {
                 Some(_) => 1.0,
                 None => continue,
             };
-            for (stat, value) in stats::summarise(&stats::sorted(samples.iter().map(|sample| sample.1 * factor).collect())) {
+            for (stat, value) in
+                stats::summarise(&stats::sorted(samples.iter().map(|sample| sample.1 * factor).collect()))
+            {
                 self.run.measure(Tag { stat, ..tag }, value, &format!("telemetry_data.{name}"));
             }
             if CHARTED.contains(&tag.metric.as_str()) && !samples.is_empty() {
                 samples.sort_by_key(|sample| sample.0);
                 let mean = |chunk: &[(i64, f64)]| chunk.iter().map(|sample| sample.1).sum::<f64>() / chunk.len() as f64;
-                let points = samples.chunks(samples.len().div_ceil(MOST_POINTS)).map(|chunk| (chunk[0].0.abs_diff(origin) as f64 / 1e6, mean(chunk) * factor));
-                self.run.detail.telemetry.push(Telemetry { metric: tag.metric, gpu, points: points.filter(|point| point.1.is_finite()).collect() });
+                let points = samples
+                    .chunks(samples.len().div_ceil(MOST_POINTS))
+                    .map(|chunk| (chunk[0].0.abs_diff(origin) as f64 / 1e6, mean(chunk) * factor));
+                self.run.detail.telemetry.push(Telemetry {
+                    metric: tag.metric,
+                    gpu,
+                    points: points.filter(|point| point.1.is_finite()).collect(),
+                });
             }
         }
         statistics::settle(&mut self.run);

@@ -37,7 +37,9 @@ impl Answer {
                 Some(_) => self.is_event_stream = true,
             }
         }
-        if text.starts_with("data:") && self.pending.strip_prefix("data:").is_some_and(|data| json::parse(data).is_some()) {
+        if text.starts_with("data:")
+            && self.pending.strip_prefix("data:").is_some_and(|data| json::parse(data).is_some())
+        {
             self.end_line();
         }
         let (began_clean, mut lines, mut only_text) = (self.is_between_lines(), 0, None);
@@ -98,11 +100,15 @@ impl Answer {
         self.generated |= message.has("choices|text_output|generated_text|0>generated_text|token");
         let usage = message.at("usage");
         if let Some(usage) = usage {
-            self.usage = (usage.number_at("prompt_tokens").or(self.usage.0), usage.number_at("completion_tokens").or(self.usage.1));
+            self.usage = (
+                usage.number_at("prompt_tokens").or(self.usage.0),
+                usage.number_at("completion_tokens").or(self.usage.1),
+            );
         }
         let part = message.at("choices>0>delta|choices>0>message|choices>0|token").unwrap_or(message);
         let filled = |paths: &str| part.text_at(paths).filter(|text| !text.is_empty());
-        let found = TEXT.iter().chain(&["text_output", "generated_text|0>generated_text"]).find_map(|paths| filled(paths));
+        let found =
+            TEXT.iter().chain(&["text_output", "generated_text|0>generated_text"]).find_map(|paths| filled(paths));
         self.reasoning |= TEXT[2..].iter().any(|key| filled(key).is_some());
         if found.is_some() || part.has("tool_calls>0") {
             self.output(self.pending_piece, 1);

@@ -7,7 +7,8 @@ use crate::{
     source::json::{Json, Lookup, Member},
 };
 
-const FLAGS: &[(&str, &str)] = &[("concurrency", "--concurrency-range"), ("request_rate", "--request-rate-range"), ("url", "-u")];
+const FLAGS: &[(&str, &str)] =
+    &[("concurrency", "--concurrency-range"), ("request_rate", "--request-rate-range"), ("url", "-u")];
 
 pub fn read(checkpoint: &Json<'_>, _: &Input) -> Reading {
     Ok(Outcome::Read(checkpoint.items_at("Results>run_configs").iter().map(run).collect()))

@@ -3,7 +3,10 @@
 use jiter::{Jiter, JiterError};
 
 use super::answer::Answer;
-use crate::source::{json::{Json, Lookup}, json_stream::reader};
+use crate::source::{
+    json::{Json, Lookup},
+    json_stream::reader,
+};
 
 #[derive(Default)]
 pub struct Exchange<'a> {
@@ -42,7 +45,9 @@ impl<'a> Exchange<'a> {
         let (mut item, mut piece, mut envelope) = (cursor.json.next_array()?, 0, None::<Envelope<'a>>);
         while item.is_some() {
             let rest = cursor.rest();
-            if let Some(length) = envelope.filter(|_| self.answer.is_between_lines()).and_then(|envelope| envelope.fits(rest)) {
+            if let Some(length) =
+                envelope.filter(|_| self.answer.is_between_lines()).and_then(|envelope| envelope.fits(rest))
+            {
                 self.answer.output(piece, 1);
                 cursor.skip(length);
             } else if let Some(text) = self.read_piece(piece, &cursor.json.next_value()?) {
@@ -102,7 +107,10 @@ impl<'a> Envelope<'a> {
     fn around(token: &str, piece: &'a [u8]) -> Option<Self> {
         let quoted = format!("\\\"{token}\\\"");
         let mut places = memchr::memmem::find_iter(piece, &quoted);
-        let at = places.next().filter(|_| places.next().is_none() && token.bytes().all(|byte| (b' '..=b'~').contains(&byte) && !b"\\\"/<>&'".contains(&byte)))?;
+        let at = places.next().filter(|_| {
+            places.next().is_none()
+                && token.bytes().all(|byte| (b' '..=b'~').contains(&byte) && !b"\\\"/<>&'".contains(&byte))
+        })?;
         Some(Self { before: &piece[..at + 2], after: &piece[at + 2 + token.len()..] })
     }
 
@@ -116,7 +124,8 @@ impl<'a> Envelope<'a> {
 
 fn nanoseconds(json: &mut Jiter<'_>) -> Result<i64, JiterError> {
     let text = if json.peek()?.is_num() { json.next_number_bytes()? } else { json.next_bytes()? };
-    let exact = text.iter().try_fold(0_i64, |time, digit| time.checked_mul(10)?.checked_add(digit.is_ascii_digit().then(|| i64::from(digit - b'0'))?));
+    let exact = text.iter().try_fold(0_i64, |time, digit| {
+        time.checked_mul(10)?.checked_add(digit.is_ascii_digit().then(|| i64::from(digit - b'0'))?)
+    });
     Ok(exact.unwrap_or_else(|| String::from_utf8_lossy(text).parse::<f64>().unwrap_or(0.0) as i64))
 }
-

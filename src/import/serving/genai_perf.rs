@@ -27,12 +27,21 @@ pub fn read(summary: &Json<'_>, input: &Input) -> Reading {
         if settings.text_at("input>prompt_source|prompt_source").is_some_and(|source| source != "synthetic") {
             run.unset("input_length");
         }
-        settings.text_at("input>batch_size|batch_size").filter(|size| size != "1").inspect(|size| run.set_setting("batch_size", size));
+        settings
+            .text_at("input>batch_size|batch_size")
+            .filter(|size| size != "1")
+            .inspect(|size| run.set_setting("batch_size", size));
     }
     statistics::read_blocks(&mut run, summary, None);
     for (name, by_gpu) in summary.members_at("telemetry_stats") {
         for (gpu, block) in by_gpu.members() {
-            statistics::read_block(&mut run, name, &by_gpu.text_at("unit").unwrap_or_default(), statistics::gpu_index(gpu), block);
+            statistics::read_block(
+                &mut run,
+                name,
+                &by_gpu.text_at("unit").unwrap_or_default(),
+                statistics::gpu_index(gpu),
+                block,
+            );
         }
     }
     statistics::settle(&mut run);

@@ -13,7 +13,13 @@ use crate::{
 };
 
 /// Metrics that rest on a count of output tokens.
-const COUNTED: &[&str] = &["output_sequence_length", "inter_token_latency", "output_token_throughput", "output_token_throughput_per_user", "total_token_throughput"];
+const COUNTED: &[&str] = &[
+    "output_sequence_length",
+    "inter_token_latency",
+    "output_token_throughput",
+    "output_token_throughput_per_user",
+    "total_token_throughput",
+];
 
 pub fn start(input: &Input) -> Box<dyn Reader> {
     Box::new((Walker::default(), Export { input: input.clone(), current: Experiment::default(), runs: Vec::new() }))
@@ -39,11 +45,13 @@ impl Experiment {
     fn add(&mut self, Exchange { sent, arrivals, inputs, answer }: Exchange<'_>) {
         let inputs = inputs.unwrap_or(Json::Null);
         if self.log.is_empty() {
-            self.model = inputs.text_at("payload").and_then(|payload| Some(json::parse(&payload)?.text_at("model")?.into()));
+            self.model =
+                inputs.text_at("payload").and_then(|payload| Some(json::parse(&payload)?.text_at("model")?.into()));
         }
         let times: Vec<i64> = answer.outputs.iter().filter_map(|piece| arrivals.get(*piece).copied()).collect();
         let between = |from: i64, to: i64| to.saturating_sub(from) as f64 / 1e6;
-        let mut request = Request { failed: true, start: sent.map(|sent| self.log.since_first(sent)), ..Request::default() };
+        let mut request =
+            Request { failed: true, start: sent.map(|sent| self.log.since_first(sent)), ..Request::default() };
         if let (Some(sent), Some(&first), Some(&last), false) = (sent, times.first(), times.last(), answer.failed) {
             let streamed = answer.generated && (answer.is_event_stream || arrivals.len() > 1 && answer.events > 1);
             let counted = streamed.then_some(answer.events as f64);
@@ -66,13 +74,18 @@ impl Experiment {
             self.estimated |= streamed && answer.usage.1.is_none();
             self.log.reasoning |= answer.reasoning;
         }
-        self.log.push(request, times.windows(2).filter(|_| request.first_token.is_some()).map(|pair| between(pair[0], pair[1])));
+        self.log.push(
+            request,
+            times.windows(2).filter(|_| request.first_token.is_some()).map(|pair| between(pair[0], pair[1])),
+        );
     }
 
     fn finish(self, input: &Input) -> Run {
         let mut run = serving_run(Family::GenaiPerf, "perf_analyzer raw export", Grade::Raw);
         self.model.inspect(|model| run.set_setting("model", model));
-        self.load.inspect(|(mode, value)| run.set_setting(if mode == "concurrency" { "concurrency" } else { "request_rate" }, value));
+        self.load.inspect(|(mode, value)| {
+            run.set_setting(if mode == "concurrency" { "concurrency" } else { "request_rate" }, value)
+        });
         self.log.describe(&mut run, None);
         if self.generated {
             run.set("streaming", self.streamed.to_string());
@@ -112,7 +125,8 @@ impl Visitor for Export {
         let mut json = reader(text);
         let value = json.next_value()?;
         if key == "experiment" {
-            self.current.load = value.text_at("mode").zip(value.text_at("value")).map(|(mode, value)| (mode.into(), value.into()));
+            self.current.load =
+                value.text_at("mode").zip(value.text_at("value")).map(|(mode, value)| (mode.into(), value.into()));
         }
         Ok(json.current_index())
     }

@@ -36,7 +36,10 @@ impl RequestLog {
             if position == self.by_position.len() && position < POSITIONS {
                 self.by_position.push((0.0, 0.0));
             }
-            self.by_position.get_mut(position).into_iter().for_each(|(sum, count)| (*sum, *count) = (*sum + gap, *count + 1.0));
+            self.by_position
+                .get_mut(position)
+                .into_iter()
+                .for_each(|(sum, count)| (*sum, *count) = (*sum + gap, *count + 1.0));
         }
         self.rows.push(request);
     }
@@ -46,11 +49,19 @@ impl RequestLog {
     pub fn describe(mut self, run: &mut Run, seconds: Option<f64>) {
         let first = self.rows.iter().filter_map(|request| request.start).reduce(f64::min).unwrap_or(0.0);
         self.rows.iter_mut().for_each(|request| request.start = request.start.map(|start| start - first));
-        let spans = || self.rows.iter().filter(|request| !request.failed).filter_map(|request| request.start.zip(request.latency));
-        let extent = spans().map(|(start, latency)| start + latency).reduce(f64::max).zip(spans().map(|span| span.0).reduce(f64::min));
+        let spans = || {
+            self.rows.iter().filter(|request| !request.failed).filter_map(|request| request.start.zip(request.latency))
+        };
+        let extent = spans()
+            .map(|(start, latency)| start + latency)
+            .reduce(f64::max)
+            .zip(spans().map(|span| span.0).reduce(f64::min));
         let gaps = stats::sorted(self.gaps);
         let requests = Requests {
-            seconds: seconds.or(extent.map(|(end, start)| (end - start) / 1e3)).filter(|seconds| seconds.is_finite()).unwrap_or(0.0),
+            seconds: seconds
+                .or(extent.map(|(end, start)| (end - start) / 1e3))
+                .filter(|seconds| seconds.is_finite())
+                .unwrap_or(0.0),
             rows: self.rows,
             gap_by_position: self.by_position.into_iter().map(|(sum, count)| sum / count).collect(),
             gaps: stats::histogram(&gaps),
@@ -69,9 +80,17 @@ impl RequestLog {
         let succeeded = requests.succeeded().count();
         measure(Tag::avg("request_count"), succeeded as f64);
         measure(Tag::avg("error_request_count"), (requests.rows.len() - succeeded) as f64);
-        let total = |metric: &str| Some(requests.column(metric)).filter(|column| column.len() == succeeded).map(|column| column.iter().sum::<f64>());
+        let total = |metric: &str| {
+            Some(requests.column(metric))
+                .filter(|column| column.len() == succeeded)
+                .map(|column| column.iter().sum::<f64>())
+        };
         let (input, output) = (total("input_sequence_length"), total("output_sequence_length"));
-        let amounts = [("request_throughput", Some(succeeded as f64)), ("output_token_throughput", output), ("total_token_throughput", input.zip(output).map(|(a, b)| a + b))];
+        let amounts = [
+            ("request_throughput", Some(succeeded as f64)),
+            ("output_token_throughput", output),
+            ("total_token_throughput", input.zip(output).map(|(a, b)| a + b)),
+        ];
         for (metric, amount) in amounts.into_iter().filter(|_| requests.seconds > 0.0 && succeeded > 0) {
             amount.inspect(|amount| measure(Tag::avg(metric), amount / requests.seconds));
         }

@@ -27,7 +27,8 @@ const ALIASES: &[(&str, &[&str])] = &[
     ("xid_last_error", &["xid_errors"]),
 ];
 
-const STREAMED_ONLY: &[&str] = &["time_to_first_token", "time_to_second_token", "inter_token_latency", "output_token_throughput_per_user"];
+const STREAMED_ONLY: &[&str] =
+    &["time_to_first_token", "time_to_second_token", "inter_token_latency", "output_token_throughput_per_user"];
 
 pub fn metric_name(name: &str) -> String {
     let name = snake_case(name);
@@ -39,7 +40,8 @@ pub fn metric_name(name: &str) -> String {
 /// A value in its metric's unit.
 pub fn converted(tag: Tag, value: f64, spelling: &str, key: &str) -> Record {
     // GenAI-Perf's PCIe rates are divided by 1,024.
-    let (unit, factor) = unit::canonical(if spelling == "KB/s" { "KiB/s" } else { spelling }).unwrap_or((spelling, 1.0));
+    let (unit, factor) =
+        unit::canonical(if spelling == "KB/s" { "KiB/s" } else { spelling }).unwrap_or((spelling, 1.0));
     let record = Record::new(tag, unit::scaled(value, factor), key);
     if tag.known().is_some() { record } else { Record { unit: unit.into(), ..record } }
 }
@@ -87,10 +89,18 @@ pub fn settle(run: &mut Run) {
 fn settle_energy(run: &mut Run) {
     let is_rounded = run.sources.iter().any(|source| source.grade == Grade::Rounded);
     let (energy, counter) = ("energy_consumption", "energy_counter");
-    let counters: Vec<Record> = run.records.iter().filter(|record| record.tag == Tag::new(energy, Stat::Max).on(record.tag.gpu)).copied().collect();
+    let counters: Vec<Record> = run
+        .records
+        .iter()
+        .filter(|record| record.tag == Tag::new(energy, Stat::Max).on(record.tag.gpu))
+        .copied()
+        .collect();
     for max in counters {
         let (gpu, min) = (max.tag.gpu, run.value(Tag::new(energy, Stat::Min).on(max.tag.gpu)));
-        run.records.iter_mut().filter(|record| record.tag.metric == energy && record.tag.gpu == gpu).for_each(|record| record.tag.metric = counter.into());
+        run.records
+            .iter_mut()
+            .filter(|record| record.tag.metric == energy && record.tag.gpu == gpu)
+            .for_each(|record| record.tag.metric = counter.into());
         min.inspect(|min| run.measure(Tag::avg(energy).on(gpu), max.value - min, "energy counter: max − min"));
     }
     // Two decimals of a megajoule say nothing about a run.

@@ -15,7 +15,10 @@ fn is_header(row: &Row) -> bool {
 }
 
 pub fn recognises(sheet: &Sheet) -> bool {
-    let is_theirs = |row: &Row| ["request_latency", "time_to_first_token", "error_request_count", "error_input_sequence_length"].contains(&statistics::metric_name(split_heading(&row.cells[0]).0).as_str());
+    let is_theirs = |row: &Row| {
+        ["request_latency", "time_to_first_token", "error_request_count", "error_input_sequence_length"]
+            .contains(&statistics::metric_name(split_heading(&row.cells[0]).0).as_str())
+    };
     is_header(&sheet.rows[0]) && Stat::parse(&sheet.header()[1]).is_some() && sheet.rows.iter().any(is_theirs)
 }
 
@@ -34,8 +37,13 @@ pub fn read(sheet: &Sheet, input: &Input) -> Reading {
             run.notify(crate::model::Notice::new(Level::Partial, "A row is cut off, and was left out.").at(row.line));
             continue;
         }
-        let cells = object(header.iter().zip(&row.cells).map(|(key, cell)| (key.into(), Json::Str(cell.into()))).collect());
-        let gpu = if cells.has("GPU_UUID") { Some(gpus.number(&cells).0) } else { cells.text_at("GPU").and_then(|gpu| statistics::gpu_index(&gpu)) };
+        let cells =
+            object(header.iter().zip(&row.cells).map(|(key, cell)| (key.into(), Json::Str(cell.into()))).collect());
+        let gpu = if cells.has("GPU_UUID") {
+            Some(gpus.number(&cells).0)
+        } else {
+            cells.text_at("GPU").and_then(|gpu| statistics::gpu_index(&gpu))
+        };
         run.set_if_missing("gpu", cells.text_at("GPU_Name").unwrap_or_default());
         let label = cells.text_at("Metric").unwrap_or_default();
         let (name, unit) = split_heading(&label);

@@ -35,9 +35,14 @@ pub const PERF_ANALYZER: Mapping = Mapping {
         }
         for (column, tag, factor) in GPU_CELLS {
             let cell = row.text_at(column).unwrap_or_default();
-            let mut readings: Vec<(&str, f64)> = cell.split(';').filter_map(|pair| pair.split_once(':').and_then(|(uuid, value)| Some((uuid, value.parse().ok()?)))).collect();
+            let mut readings: Vec<(&str, f64)> = cell
+                .split(';')
+                .filter_map(|pair| pair.split_once(':').and_then(|(uuid, value)| Some((uuid, value.parse().ok()?))))
+                .collect();
             readings.sort_by_key(|reading| reading.0);
-            (0..=u16::MAX).zip(readings).for_each(|(gpu, (_, value))| run.measure(Tag::parse(tag).on(Some(gpu)), value * factor, column));
+            (0..=u16::MAX)
+                .zip(readings)
+                .for_each(|(gpu, (_, value))| run.measure(Tag::parse(tag).on(Some(gpu)), value * factor, column));
         }
     },
 };
@@ -90,7 +95,11 @@ impl Gatherer for ModelAnalyzer {
             run.add(statistics::converted(tag.on(gpu), value, unit, heading));
         }
         // The GPU file has a row per GPU.
-        let same = |earlier: &&mut Run| gpu.is_some() && earlier.dimensions == run.dimensions && earlier.records.iter().all(|record| record.tag.gpu != gpu);
+        let same = |earlier: &&mut Run| {
+            gpu.is_some()
+                && earlier.dimensions == run.dimensions
+                && earlier.records.iter().all(|record| record.tag.gpu != gpu)
+        };
         match self.runs.iter_mut().rev().take(4096).find(same) {
             Some(earlier) => earlier.records.extend(run.records),
             None => self.runs.push(run),

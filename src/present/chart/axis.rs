@@ -43,9 +43,15 @@ impl Axis {
 
     /// `room` is how many labels fit.
     pub fn ruler(&self, values: impl Iterator<Item = f64>, room: i32) -> Ruler {
-        let placed = values.filter(|value| self.can_show(*value)).map(|value| if self.log { value.log10() } else { value });
+        let placed =
+            values.filter(|value| self.can_show(*value)).map(|value| if self.log { value.log10() } else { value });
         let anchor = (!self.log && !self.tight).then_some(0.0);
-        let (mut low, mut high) = placed.chain(anchor).fold(None, |range, value| range.map_or(Some((value, value)), |(low, high): (f64, f64)| Some((low.min(value), high.max(value))))).unwrap_or((0.0, 1.0));
+        let (mut low, mut high) = placed
+            .chain(anchor)
+            .fold(None, |range, value| {
+                range.map_or(Some((value, value)), |(low, high): (f64, f64)| Some((low.min(value), high.max(value))))
+            })
+            .unwrap_or((0.0, 1.0));
         let is_point = high - low <= high.abs().max(1e-90) * 1e-9;
         let margin = match (is_point, self.log || self.dates || high == 0.0) {
             (true, true) => 0.5,
@@ -59,10 +65,28 @@ impl Axis {
         let round = if self.log && high - low > 0.7 { decades(from, to, room) } else { steps(from, to, room) };
         let exact = |tick: f64| crate::stats::round_significant(tick, 10);
         let close = to - from < to.abs() / 200.0;
-        let label = |tick: f64| if self.dates { date(tick, to - from < room) } else if close { exact(tick).to_string() } else { format::brief(exact(tick)) };
+        let label = |tick: f64| {
+            if self.dates {
+                date(tick, to - from < room)
+            } else if close {
+                exact(tick).to_string()
+            } else {
+                format::brief(exact(tick))
+            }
+        };
         let named = self.named.iter().step_by(self.named.len() / room as usize + 1).cloned();
-        let ticks = if self.named.is_empty() { round.into_iter().map(|tick| (tick * scale.size, label(tick))).collect() } else { named.collect() };
-        Ruler { log: self.log, low, high, title: scale.titled(&self.label) + if self.log { ", log scale" } else { "" }, ticks }
+        let ticks = if self.named.is_empty() {
+            round.into_iter().map(|tick| (tick * scale.size, label(tick))).collect()
+        } else {
+            named.collect()
+        };
+        Ruler {
+            log: self.log,
+            low,
+            high,
+            title: scale.titled(&self.label) + if self.log { ", log scale" } else { "" },
+            ticks,
+        }
     }
 }
 
@@ -85,14 +109,20 @@ fn steps(from: f64, to: f64, room: f64) -> Vec<f64> {
     let rough = (to - from) / room;
     let magnitude = 10_f64.powf(rough.log10().floor());
     let step = magnitude * [1.0, 2.0, 5.0].into_iter().find(|multiple| multiple * magnitude >= rough).unwrap_or(10.0);
-    (0..=room as i32).map(|count| ((from / step).ceil() + f64::from(count)) * step + 0.0).filter(|tick| *tick <= to).collect()
+    (0..=room as i32)
+        .map(|count| ((from / step).ceil() + f64::from(count)) * step + 0.0)
+        .filter(|tick| *tick <= to)
+        .collect()
 }
 
 fn decades(from: f64, to: f64, room: f64) -> Vec<f64> {
     let (first, last) = (from.log10().floor() as i32, to.log10().ceil() as i32);
     let multiples: &[f64] = if (to / from).log10() * 3.0 <= room + 2.0 { &[1.0, 2.0, 5.0] } else { &[1.0] };
     let powers = (first..=last).step_by(((to / from).log10() / room) as usize + 1);
-    powers.flat_map(|power| multiples.iter().map(move |multiple| multiple * 10_f64.powi(power))).filter(|tick| (from..=to).contains(tick)).collect()
+    powers
+        .flat_map(|power| multiples.iter().map(move |multiple| multiple * 10_f64.powi(power)))
+        .filter(|tick| (from..=to).contains(tick))
+        .collect()
 }
 
 fn date(day: f64, with_time: bool) -> String {

@@ -39,12 +39,16 @@ fn rgb(colour: u32) -> RGBColor {
 
 pub fn draw(title: &str, (width, height): At, paint: impl FnOnce(&mut Canvas<'_>)) -> String {
     let mut svg = String::new();
-    let mut canvas = Canvas { area: SVGBackend::with_string(&mut svg, (width as u32, height as u32)).into_drawing_area(), tips: String::new() };
+    let mut canvas = Canvas {
+        area: SVGBackend::with_string(&mut svg, (width as u32, height as u32)).into_drawing_area(),
+        tips: String::new(),
+    };
     paint(&mut canvas);
     let tips = std::mem::take(&mut canvas.tips);
     drop(canvas);
     let opening = format!("<svg role=\"img\" aria-label=\"{}\" ", escaped(title));
-    svg.replacen("<svg ", &opening, 1).replace("</svg>", &format!("<g class=\"tips\" fill-opacity=\"0\">{tips}</g></svg>"))
+    svg.replacen("<svg ", &opening, 1)
+        .replace("</svg>", &format!("<g class=\"tips\" fill-opacity=\"0\">{tips}</g></svg>"))
 }
 
 // Drawing into a string cannot fail, so results are dropped.
@@ -81,6 +85,12 @@ impl Canvas<'_> {
 
     pub fn tip(&mut self, from: At, to: At, text: &str) {
         let (width, height) = ((to.0 - from.0).max(1), (to.1 - from.1).max(1));
-        let _ = write!(self.tips, r#"<rect x="{}" y="{}" width="{width}" height="{height}"><title>{}</title></rect>"#, from.0, from.1, escaped(text));
+        let _ = write!(
+            self.tips,
+            r#"<rect x="{}" y="{}" width="{width}" height="{height}"><title>{}</title></rect>"#,
+            from.0,
+            from.1,
+            escaped(text)
+        );
     }
 }

@@ -59,7 +59,12 @@ pub struct Rule {
 
 impl Series {
     pub fn new(name: &str, colour: usize, style: Style, points: impl IntoIterator<Item = (f64, f64)>) -> Self {
-        Self { name: name.into(), colour, style, points: points.into_iter().map(|(x, y)| Point { x, y, label: String::new() }).collect() }
+        Self {
+            name: name.into(),
+            colour,
+            style,
+            points: points.into_iter().map(|(x, y)| Point { x, y, label: String::new() }).collect(),
+        }
     }
 }
 
@@ -77,16 +82,33 @@ impl Plot {
         let top = 30 + legend.last().map_or(0, |entry| entry.0.1 + 12);
         let bottom = top + (width / 3).clamp(180, 360);
         let (left, right) = (PLOT_MARGINS.0, width - PLOT_MARGINS.1);
-        let points = || self.series.iter().flat_map(|series| series.points.iter().map(|point| (series.style, point))).filter(|(_, point)| self.can_show(point));
+        let points = || {
+            self.series
+                .iter()
+                .flat_map(|series| series.points.iter().map(|point| (series.style, point)))
+                .filter(|(_, point)| self.can_show(point))
+        };
         let rules = |on_x: bool| self.rules.iter().filter(move |rule| rule.on_x == on_x).map(|rule| rule.value);
-        let xs = || points().flat_map(|(style, point)| [point.x, point.x + if let Style::Columns(width) = style { width } else { 0.0 }]);
+        let xs = || {
+            points().flat_map(|(style, point)| {
+                [point.x, point.x + if let Style::Columns(width) = style { width } else { 0.0 }]
+            })
+        };
         let is_stacked = self.series.iter().any(|series| series.style == Style::Area);
         let mut x = self.x.ruler(xs().chain(rules(true)), (right - left) / if self.x.dates { 130 } else { 70 });
-        let y = self.y.ruler(points().map(|(_, point)| point.y).chain(rules(false)).chain(is_stacked.then_some(100.0)), (bottom - top) / 36);
+        let y = self.y.ruler(
+            points().map(|(_, point)| point.y).chain(rules(false)).chain(is_stacked.then_some(100.0)),
+            (bottom - top) / 36,
+        );
         if is_stacked {
             x.fit(xs().fold(f64::MAX, f64::min), xs().fold(f64::MIN, f64::max));
         }
-        let at = |vx: f64, vy: f64| (left + (x.place(vx) * f64::from(right - left)).round() as i32, bottom - (y.place(vy) * f64::from(bottom - top)).round() as i32);
+        let at = |vx: f64, vy: f64| {
+            (
+                left + (x.place(vx) * f64::from(right - left)).round() as i32,
+                bottom - (y.place(vy) * f64::from(bottom - top)).round() as i32,
+            )
+        };
         canvas::draw(&self.title, (width, bottom + 46), |canvas| {
             for ((column, row), name, colour) in &legend {
                 canvas.rectangle((*column, row - 5), (column + 10, row + 5), *colour);
@@ -106,12 +128,29 @@ impl Plot {
                 canvas.text(label, (column.min(width - text_width(label) / 2), bottom + 14), HPos::Center, FAINT);
             }
             canvas.line(vec![(left, bottom), (right, bottom)], FAINT, 1);
-            let mut painter = Painter { plot: self, canvas, at: &at, bottom, width, floor: Vec::new(), dots: Set::default(), labels: Vec::new() };
+            let mut painter = Painter {
+                plot: self,
+                canvas,
+                at: &at,
+                bottom,
+                width,
+                floor: Vec::new(),
+                dots: Set::default(),
+                labels: Vec::new(),
+            };
             self.series.iter().for_each(|series| painter.series(series));
-            for rule in self.rules.iter().filter(|rule| if rule.on_x { &self.x } else { &self.y }.can_show(rule.value)) {
+            for rule in self.rules.iter().filter(|rule| if rule.on_x { &self.x } else { &self.y }.can_show(rule.value))
+            {
                 let ((column, row), red) = (at(rule.value, rule.value), canvas::colour(RED));
-                canvas.dashed(if rule.on_x { vec![(column, top), (column, bottom)] } else { vec![(left, row), (right, row)] }, red);
-                let place = if rule.on_x { ((column + 5).min(right - text_width(&rule.label)), top + 6) } else { (left + 5, row - 9) };
+                canvas.dashed(
+                    if rule.on_x { vec![(column, top), (column, bottom)] } else { vec![(left, row), (right, row)] },
+                    red,
+                );
+                let place = if rule.on_x {
+                    ((column + 5).min(right - text_width(&rule.label)), top + 6)
+                } else {
+                    (left + 5, row - 9)
+                };
                 canvas.text(&rule.label, place, HPos::Left, red);
             }
             if points().next().is_none() {
@@ -182,8 +221,16 @@ impl Painter<'_, '_> {
                 _ if points.len() == 1 => self.canvas.dot((x, y), 3, colour),
                 _ => {}
             }
-            let names: String = [&series.name, &point.label].into_iter().filter(|name| !name.is_empty()).map(|name| format!("{name}: ")).collect();
-            self.canvas.tip(reach.0, reach.1, &format!("{names}{} at {}", self.plot.y.describe(point.y), self.plot.x.describe(point.x)));
+            let names: String = [&series.name, &point.label]
+                .into_iter()
+                .filter(|name| !name.is_empty())
+                .map(|name| format!("{name}: "))
+                .collect();
+            self.canvas.tip(
+                reach.0,
+                reach.1,
+                &format!("{names}{} at {}", self.plot.y.describe(point.y), self.plot.x.describe(point.x)),
+            );
             if series.style == Style::Marked {
                 self.label(&point.label, (x, y));
             }
@@ -193,8 +240,16 @@ impl Painter<'_, '_> {
     /// Above the point, or below it, or nowhere if it would cover another label.
     fn label(&mut self, text: &str, (x, y): At) {
         let half = text_width(text) / 2 + 2;
-        let is_free = |at: &At| self.labels.iter().all(|(other, room)| (other.0 - at.0).abs() >= room + half || (other.1 - at.1).abs() >= 12);
-        let spot = [y - 13, y + 14].into_iter().map(|y| (x.min(self.width - half), y)).filter(|at| at.1 < self.bottom - 4).find(is_free);
+        let is_free = |at: &At| {
+            self.labels
+                .iter()
+                .all(|(other, room)| (other.0 - at.0).abs() >= room + half || (other.1 - at.1).abs() >= 12)
+        };
+        let spot = [y - 13, y + 14]
+            .into_iter()
+            .map(|y| (x.min(self.width - half), y))
+            .filter(|at| at.1 < self.bottom - 4)
+            .find(is_free);
         if let Some(at) = spot.filter(|_| !text.is_empty() && self.labels.len() < MOST_LABELS) {
             self.canvas.text(text, at, HPos::Center, INK);
             self.labels.push((at, half));
@@ -204,12 +259,24 @@ impl Painter<'_, '_> {
     fn area(&mut self, series: &Series, points: &[&Point]) {
         self.floor.resize(points.len(), 0.0);
         let at = self.at;
-        let edge = |floor: &[f64]| points.windows(2).zip(floor).flat_map(|(pair, y)| [at(pair[0].x, *y), at(pair[1].x, *y)]).collect::<Vec<At>>();
+        let edge = |floor: &[f64]| {
+            points
+                .windows(2)
+                .zip(floor)
+                .flat_map(|(pair, y)| [at(pair[0].x, *y), at(pair[1].x, *y)])
+                .collect::<Vec<At>>()
+        };
         let lower = edge(&self.floor);
         self.floor.iter_mut().zip(points).for_each(|(floor, point)| *floor += point.y);
         let upper = edge(&self.floor);
-        for ((top, base), point) in upper.chunks(2).zip(lower.chunks(2)).zip(points).filter(|((top, base), _)| base[0].1 - top[0].1 >= 12) {
-            self.canvas.tip(top[0], base[1], &format!("{}: {:.0}% at {}", series.name, point.y, self.plot.x.describe(point.x)));
+        for ((top, base), point) in
+            upper.chunks(2).zip(lower.chunks(2)).zip(points).filter(|((top, base), _)| base[0].1 - top[0].1 >= 12)
+        {
+            self.canvas.tip(
+                top[0],
+                base[1],
+                &format!("{}: {:.0}% at {}", series.name, point.y, self.plot.x.describe(point.x)),
+            );
         }
         self.canvas.polygon(upper.into_iter().chain(lower.into_iter().rev()).collect(), canvas::colour(series.colour));
     }

@@ -28,14 +28,21 @@ pub fn write(sheet: &mut Sheet<'_>) {
     sheet.push(Block::Controls(controls(sheet, &sides)));
     let baseline = report.side(&sides[0]);
     for (at, side) in sides[1..].iter().enumerate() {
-        let comparison = compare::compare([&baseline, &report.side(side)], report.keys(), &report.directions, &sheet.view.judged);
+        let comparison =
+            compare::compare([&baseline, &report.side(side)], report.keys(), &report.directions, &sheet.view.judged);
         let names = [name(report, &sides[0]), name(report, side)];
         sheet.push(Block::Answer(answer(&comparison, &names)));
         sheet.push(Block::Notices(caveats(&comparison, &names)));
         if comparison.pairs.is_empty() {
             continue;
         }
-        changes(sheet, &format!("changes-{at}"), "Headline metrics", &comparison.headlines().collect_vec(), comparison.pairs.len() > 1);
+        changes(
+            sheet,
+            &format!("changes-{at}"),
+            "Headline metrics",
+            &comparison.headlines().collect_vec(),
+            comparison.pairs.len() > 1,
+        );
         means(sheet, &comparison, at);
         sheet.charts(|| vec![bars(&comparison, &names)]);
         compare_detail::write(sheet, &comparison, &names, at);
@@ -60,16 +67,31 @@ fn controls(sheet: &Sheet<'_>, sides: &[Side]) -> Vec<Control> {
         Side::Run(id) => id.0.to_string(),
         Side::Set(key, value) => format!("{key}\t{value}"),
     };
-    let label = |side: &Side| if let Side::Set(key, value) = side { format!("All with {key} = {value}") } else { name(report, side) };
-    let options = sets.chain(singles).chain(sides.iter().copied()).map(|side| (value(&side), format::clipped(&label(&side), 80))).unique().collect_vec();
+    let label = |side: &Side| {
+        if let Side::Set(key, value) = side { format!("All with {key} = {value}") } else { name(report, side) }
+    };
+    let options = sets
+        .chain(singles)
+        .chain(sides.iter().copied())
+        .map(|side| (value(&side), format::clipped(&label(&side), 80)))
+        .unique()
+        .collect_vec();
     let picker = |at: usize| {
         let (all, chosen) = (sides.to_vec(), sides.get(at).map(value).unwrap_or_default());
         let none = (at >= 2).then(|| (String::new(), "None".into()));
         let title = ["Baseline", "Candidate", "Another candidate"][at.min(2)];
-        Control::view(&format!("side-{at}"), title, Widget::Select(none.into_iter().chain(options.clone()).collect(), chosen), move |view, value| {
-            let side = value.split_once('\t').map(|(key, value)| Side::Set(key.into(), value.into())).or_else(|| value.parse().ok().map(|id| Side::Run(RunId(id))));
-            view.sides = all.iter().take(at).copied().chain(side).chain(all.iter().skip(at + 1).copied()).collect();
-        })
+        Control::view(
+            &format!("side-{at}"),
+            title,
+            Widget::Select(none.into_iter().chain(options.clone()).collect(), chosen),
+            move |view, value| {
+                let side = value
+                    .split_once('\t')
+                    .map(|(key, value)| Side::Set(key.into(), value.into()))
+                    .or_else(|| value.parse().ok().map(|id| Side::Run(RunId(id))));
+                view.sides = all.iter().take(at).copied().chain(side).chain(all.iter().skip(at + 1).copied()).collect();
+            },
+        )
     };
     let swapped = [&[sides[1], sides[0]], &sides[2..]].concat();
     let swap = Control::view("swap", "Swap", Widget::Button, move |view, _| view.sides.clone_from(&swapped));
@@ -83,7 +105,9 @@ fn answer(comparison: &Comparison<'_>, [baseline, candidate]: &[String; 2]) -> S
     let moved = || comparison.headlines().filter(|(_, change)| change.verdict < Verdict::Same);
     // The first metric is the one that people pick by.
     let lead = moved().map(|(_, change)| change.tag).min_by_key(|tag| tag.order());
-    let largest = moved().filter(|(_, change)| Some(change.tag) == lead).max_by(|a, b| a.1.relative().map(f64::abs).partial_cmp(&b.1.relative().map(f64::abs)).unwrap_or(std::cmp::Ordering::Equal));
+    let largest = moved().filter(|(_, change)| Some(change.tag) == lead).max_by(|a, b| {
+        a.1.relative().map(f64::abs).partial_cmp(&b.1.relative().map(f64::abs)).unwrap_or(std::cmp::Ordering::Equal)
+    });
     let example = largest.map(|(pair, change)| {
         let place = if pair.name.is_empty() { String::new() } else { format!(" at {}", pair.name) };
         format!("{} {}{place}.", format::label(change.tag), format::change(change.relative().unwrap_or(0.0)))
@@ -91,9 +115,13 @@ fn answer(comparison: &Comparison<'_>, [baseline, candidate]: &[String; 2]) -> S
     let of = format!("of {}", format::count(judged, "headline figure"));
     let verdict = match (worse, better) {
         _ if comparison.pairs.is_empty() => format!("No valid run of {candidate} has a partner in {baseline}."),
-        _ if judged == 0 && count(Verdict::NotComparable) > 0 => format!("{candidate} is not comparable with {baseline}."),
+        _ if judged == 0 && count(Verdict::NotComparable) > 0 => {
+            format!("{candidate} is not comparable with {baseline}.")
+        }
         _ if judged == 0 => format!("No verdict: {candidate} and {baseline} share no metric that has a direction."),
-        (0, 0) if unclear > 0 => format!("Cannot tell {candidate} from {baseline}: the differences are within the noise."),
+        (0, 0) if unclear > 0 => {
+            format!("Cannot tell {candidate} from {baseline}: the differences are within the noise.")
+        }
         (0, 0) => format!("{candidate} is the same as {baseline} in every headline figure."),
         (_, 0) => format!("{candidate} is worse than {baseline} in {worse} {of}."),
         (0, _) => format!("{candidate} is better than {baseline} in {better} {of}."),
@@ -104,13 +132,25 @@ fn answer(comparison: &Comparison<'_>, [baseline, candidate]: &[String; 2]) -> S
 
 fn caveats(comparison: &Comparison<'_>, names: &[String; 2]) -> Vec<Notice> {
     let untested = comparison.pairs.iter().any(|pair| pair.sides.iter().any(|side| side.len() < REPEATS_FOR_A_TEST));
-    let noise = untested.then(|| Notice::new(Level::Note, "Noise is unknown: that takes three or more repeats a side."));
-    let reasons = comparison.pairs.iter().flat_map(|pair| &pair.obstacles).map(|obstacle| &obstacle.reason).unique().take(10);
+    let noise =
+        untested.then(|| Notice::new(Level::Note, "Noise is unknown: that takes three or more repeats a side."));
+    let reasons =
+        comparison.pairs.iter().flat_map(|pair| &pair.obstacles).map(|obstacle| &obstacle.reason).unique().take(10);
     let unpaired = comparison.unpaired.iter().zip(names).filter(|(runs, _)| !runs.is_empty()).map(|(runs, name)| {
         let more = if runs.len() > 12 { format!("; and {} more", runs.len() - 12) } else { String::new() };
-        Notice::new(Level::Warning, format!("No partner for these runs of {name}: {}{more}.", runs.iter().take(12).map(|run| run.name).join("; ")))
+        Notice::new(
+            Level::Warning,
+            format!(
+                "No partner for these runs of {name}: {}{more}.",
+                runs.iter().take(12).map(|run| run.name).join("; ")
+            ),
+        )
     });
-    reasons.map(|reason| Notice::new(Level::Warning, format!("No verdict for the metrics affected, because {reason}."))).chain(unpaired).chain(noise).collect()
+    reasons
+        .map(|reason| Notice::new(Level::Warning, format!("No verdict for the metrics affected, because {reason}.")))
+        .chain(unpaired)
+        .chain(noise)
+        .collect()
 }
 
 fn tone(verdict: Verdict) -> Tone {
@@ -124,7 +164,14 @@ fn tone(verdict: Verdict) -> Tone {
 pub fn changes(sheet: &mut Sheet<'_>, id: &str, title: &str, rows: &[(&Pair<'_>, &Change)], by_pair: bool) {
     let tested = rows.iter().any(|(_, change)| change.p.is_some());
     let repeated = rows.iter().any(|(pair, _)| pair.sides.iter().any(|side| side.len() > 1));
-    let heads = [Column::text("Pair"), Column::text("Metric"), Column::number("Baseline", ""), Column::number("Candidate", ""), Column::number("Change", ""), Column::text("Verdict")];
+    let heads = [
+        Column::text("Pair"),
+        Column::text("Metric"),
+        Column::number("Baseline", ""),
+        Column::number("Candidate", ""),
+        Column::number("Change", ""),
+        Column::text("Verdict"),
+    ];
     let tests = [Column::number("95% interval", ""), Column::number("Adjusted p", "")].into_iter().filter(|_| tested);
     let cell = |row: usize, column: usize| {
         let (pair, change) = rows[row];
@@ -133,16 +180,29 @@ pub fn changes(sheet: &mut Sheet<'_>, id: &str, title: &str, rows: &[(&Pair<'_>,
         let cell = match column + usize::from(!by_pair) {
             0 => Some(Cell::text(pair.name.as_str())),
             1 => Some(Cell::text(format::label(change.tag))),
-            side @ (2 | 3) => change.values[side - 2].map(|value| Cell { estimated: estimated(side - 2), ..Cell::written(scale.with_unit(&scale.show(value)), value) }),
-            4 => change.relative().map(|relative| Cell::written(format::change(relative), relative).toned(tone(change.verdict))),
+            side @ (2 | 3) => change.values[side - 2].map(|value| Cell {
+                estimated: estimated(side - 2),
+                ..Cell::written(scale.with_unit(&scale.show(value)), value)
+            }),
+            4 => change
+                .relative()
+                .map(|relative| Cell::written(format::change(relative), relative).toned(tone(change.verdict))),
             5 => Some(Cell::text(change.verdict.label()).toned(tone(change.verdict))),
-            6 => change.interval.map(|(low, high)| Cell::written(format!("{} to {}", format::change(low), format::change(high)), low)),
+            6 => change
+                .interval
+                .map(|(low, high)| Cell::written(format!("{} to {}", format::change(low), format::change(high)), low)),
             _ => change.p.map(|p| Cell::written(if p < 0.001 { "<0.001".into() } else { format!("{p:.3}") }, p)),
         };
         cell.unwrap_or_default()
     };
     let title = if repeated { format!("{title}, as medians of the repeats") } else { title.into() };
-    sheet.table(Source::new(id, &title, heads.into_iter().skip(usize::from(!by_pair)).chain(tests).collect(), rows.len(), &cell));
+    sheet.table(Source::new(
+        id,
+        &title,
+        heads.into_iter().skip(usize::from(!by_pair)).chain(tests).collect(),
+        rows.len(),
+        &cell,
+    ));
 }
 
 fn means(sheet: &mut Sheet<'_>, comparison: &Comparison<'_>, at: usize) {
@@ -154,19 +214,42 @@ fn means(sheet: &mut Sheet<'_>, comparison: &Comparison<'_>, at: usize) {
         ((.., pairs), _) => Cell::number(pairs as f64),
     };
     if comparison.pairs.len() > 1 && !means.is_empty() {
-        let columns = vec![Column::text("Metric"), Column::number("Change", ""), Column::text("Direction"), Column::number("Pairs", "")];
-        sheet.table(Source::new(&format!("means-{at}"), "Geometric mean across the pairs", columns, means.len(), &cell));
+        let columns = vec![
+            Column::text("Metric"),
+            Column::number("Change", ""),
+            Column::text("Direction"),
+            Column::number("Pairs", ""),
+        ];
+        sheet.table(Source::new(
+            &format!("means-{at}"),
+            "Geometric mean across the pairs",
+            columns,
+            means.len(),
+            &cell,
+        ));
     }
 }
 
 fn bars(comparison: &Comparison<'_>, names: &[String; 2]) -> Drawing {
     let bar = |(pair, change): (&Pair<'_>, &Change)| {
         let (relative, label) = (change.relative().filter(|relative| relative.is_finite())?, format::label(change.tag));
-        let colour = [(Verdict::Worse, RED), (Verdict::Better, 0)].into_iter().find(|found| found.0 == change.verdict).map_or(GREY + 1, |found| found.1);
+        let colour = [(Verdict::Worse, RED), (Verdict::Better, 0)]
+            .into_iter()
+            .find(|found| found.0 == change.verdict)
+            .map_or(GREY + 1, |found| found.1);
         let label = if comparison.pairs.len() > 1 { format!("{}: {label}", pair.name) } else { label };
-        Some(Bar { label, value: relative, text: format!("{} {}", format::change(relative), change.verdict.label()), colour })
+        Some(Bar {
+            label,
+            value: relative,
+            text: format!("{} {}", format::change(relative), change.verdict.label()),
+            colour,
+        })
     };
     let all = comparison.headlines().count();
     let note = if all > MOST_BARS { format!("The first {MOST_BARS} of {all}.") } else { String::new() };
-    Drawing::Bars(Bars { title: format!("Change from {} to {}", names[0], names[1]), bars: comparison.headlines().filter_map(bar).take(MOST_BARS).collect(), note })
+    Drawing::Bars(Bars {
+        title: format!("Change from {} to {}", names[0], names[1]),
+        bars: comparison.headlines().filter_map(bar).take(MOST_BARS).collect(),
+        note,
+    })
 }

@@ -24,11 +24,27 @@ pub fn write(sheet: &mut Sheet<'_>, comparison: &Comparison<'_>, names: &[String
     let chosen = sheet.view.pair.min(comparison.pairs.len() - 1);
     let pair = &comparison.pairs[chosen];
     if comparison.pairs.len() > 1 {
-        let options = comparison.pairs.iter().take(300).enumerate().map(|(at, pair)| (at.to_string(), pair.name.clone())).collect();
-        sheet.push(Block::Controls(vec![Control::view(&format!("pair-{at}"), "Look closer at", Widget::Select(options, chosen.to_string()), |view, at| view.pair = at.parse().unwrap_or(0))]));
+        let options = comparison
+            .pairs
+            .iter()
+            .take(300)
+            .enumerate()
+            .map(|(at, pair)| (at.to_string(), pair.name.clone()))
+            .collect();
+        sheet.push(Block::Controls(vec![Control::view(
+            &format!("pair-{at}"),
+            "Look closer at",
+            Widget::Select(options, chosen.to_string()),
+            |view, at| view.pair = at.parse().unwrap_or(0),
+        )]));
     }
     sheet.charts(|| LATENCIES.iter().filter_map(|metric| overlay(pair, names, metric)).collect());
-    if pair.sides.iter().flatten().all(|run| run.profile.as_ref().is_some_and(|profile| profile.group(Group::Gpu).any(|row| row.total.is_some()))) {
+    if pair
+        .sides
+        .iter()
+        .flatten()
+        .all(|run| run.profile.as_ref().is_some_and(|profile| profile.group(Group::Gpu).any(|row| row.total.is_some())))
+    {
         kernels(sheet, pair, at);
     }
     let others = pair.changes.iter().filter(|change| !change.headline).map(|change| (pair, change)).collect_vec();
@@ -44,7 +60,15 @@ pub fn write(sheet: &mut Sheet<'_>, comparison: &Comparison<'_>, names: &[String
 fn overlay(pair: &Pair<'_>, names: &[String; 2], metric: &str) -> Option<Drawing> {
     let [first, second] = [0, 1].map(|side| colour_of(pair.sides[side][0]));
     let colours = [first, if first == second { (first + 1) % GREY } else { second }];
-    let sample = |side: usize| stats::sorted(pair.sides[side].iter().filter_map(|run| run.detail.requests.as_ref()).flat_map(|requests| requests.column(metric)).collect());
+    let sample = |side: usize| {
+        stats::sorted(
+            pair.sides[side]
+                .iter()
+                .filter_map(|run| run.detail.requests.as_ref())
+                .flat_map(|requests| requests.column(metric))
+                .collect(),
+        )
+    };
     let sets = [0, 1].map(|side| (names[side].as_str(), colours[side], sample(side)));
     if sets.iter().all(|set| !set.2.is_empty()) {
         return Some(cumulative(metric, &sets));
@@ -57,10 +81,26 @@ fn kernels(sheet: &mut Sheet<'_>, pair: &Pair<'_>, at: usize) {
     let sum = |of: &dyn Fn(&Row) -> f64| all.iter().map(of).sum::<f64>();
     let whole = sum(&Row::change);
     let signed = |time: f64| format!("{}{}", if time > 0.0 { "+" } else { "" }, format::quantity(time, unit::MS));
-    let bar = |row: &Row| Bar { label: kernel_name::short(&row.name), value: row.change(), text: format!("{}, {}", signed(row.change()), row.cause()), colour: if row.change() > 0.0 { RED } else { 0 } };
-    sheet.charts(|| vec![Drawing::Bars(Bars { title: "Largest changes in GPU time".into(), bars: all.iter().take(10).map(bar).collect(), note: String::new() })]);
+    let bar = |row: &Row| Bar {
+        label: kernel_name::short(&row.name),
+        value: row.change(),
+        text: format!("{}, {}", signed(row.change()), row.cause()),
+        colour: if row.change() > 0.0 { RED } else { 0 },
+    };
+    sheet.charts(|| {
+        vec![Drawing::Bars(Bars {
+            title: "Largest changes in GPU time".into(),
+            bars: all.iter().take(10).map(bar).collect(),
+            note: String::new(),
+        })]
+    });
     let search = sheet.view.search.trim().to_lowercase();
-    sheet.push(Block::Controls(vec![Control::view(&format!("search-{at}"), "Find", Widget::Search(sheet.view.search.clone(), "a kernel".into()), |view, text| view.search = text.into())]));
+    sheet.push(Block::Controls(vec![Control::view(
+        &format!("search-{at}"),
+        "Find",
+        Widget::Search(sheet.view.search.clone(), "a kernel".into()),
+        |view, text| view.search = text.into(),
+    )]));
     let rows = all.iter().filter(|row| contains(&row.name, &search)).collect_vec();
     let figure = |row: &Row, column: usize| match column {
         1 => row.change(),
@@ -73,7 +113,10 @@ fn kernels(sheet: &mut Sheet<'_>, pair: &Pair<'_>, at: usize) {
     let number = |value: f64| Cell::number(Some(value).filter(|value| value.is_finite()));
     let cell = |row: usize, column: usize| match column {
         0 => Cell::of(Value::Code(rows[row].name)),
-        3 => Cell::text(rows[row].cause()).toned([Tone::Good, Tone::Muted, Tone::Bad][usize::from(rows[row].change() >= 0.0) + usize::from(rows[row].change() > 0.0)]),
+        3 => Cell::text(rows[row].cause()).toned(
+            [Tone::Good, Tone::Muted, Tone::Bad]
+                [usize::from(rows[row].change() >= 0.0) + usize::from(rows[row].change() > 0.0)],
+        ),
         _ => number(figure(rows[row], column)),
     };
     let total = |column: usize| match column {
@@ -83,9 +126,20 @@ fn kernels(sheet: &mut Sheet<'_>, pair: &Pair<'_>, at: usize) {
     };
     let time = |label: &str| Column::fixed(label, unit::MS);
     let columns = vec![
-        Column::text("Name"), time("Change"), Column::fixed("Share of change", "%"), Column::text("Cause"), time("From call count"), time("From time per call"),
-        time("Baseline"), time("Candidate"), Column::number("Calls before", ""), Column::number("Calls after", ""),
+        Column::text("Name"),
+        time("Change"),
+        Column::fixed("Share of change", "%"),
+        Column::text("Cause"),
+        time("From call count"),
+        time("From time per call"),
+        time("Baseline"),
+        time("Candidate"),
+        Column::number("Calls before", ""),
+        Column::number("Calls after", ""),
     ];
     let totals = vec![(0..columns.len()).map(total).collect()];
-    sheet.table(Source { totals, ..Source::new(&format!("kernels-{at}"), "GPU time, kernel by kernel", columns, rows.len(), &cell) });
+    sheet.table(Source {
+        totals,
+        ..Source::new(&format!("kernels-{at}"), "GPU time, kernel by kernel", columns, rows.len(), &cell)
+    });
 }

@@ -49,8 +49,14 @@ pub fn import_summary(log: &[Logged]) -> String {
             Fate::Skipped(_) | Fate::Unclaimed(_) => skipped += 1,
         }
     }
-    let rest = [(failed, format!("{failed} failed")), (skipped, format!("{skipped} skipped")), (noticed, format::count(noticed, "notice"))];
-    rest.into_iter().filter(|part| part.0 > 0).fold(format!("{} read", format::count(read, "file")), |text, part| format!("{text}, {}", part.1))
+    let rest = [
+        (failed, format!("{failed} failed")),
+        (skipped, format!("{skipped} skipped")),
+        (noticed, format::count(noticed, "notice")),
+    ];
+    rest.into_iter()
+        .filter(|part| part.0 > 0)
+        .fold(format!("{} read", format::count(read, "file")), |text, part| format!("{text}, {}", part.1))
 }
 
 /// A view while it is being written.
@@ -88,7 +94,10 @@ impl Sheet<'_> {
         if is_open {
             write(&mut inner);
         }
-        Block::Fold(Control::view(id, title, Widget::Toggle(is_open), move |view, _| toggle(&mut view.open, key)), inner.blocks)
+        Block::Fold(
+            Control::view(id, title, Widget::Toggle(is_open), move |view, _| toggle(&mut view.open, key)),
+            inner.blocks,
+        )
     }
 
     fn fold(&mut self, id: &str, title: &str, write: impl FnOnce(&mut Self)) {
@@ -111,23 +120,58 @@ impl Sheet<'_> {
             Drawing::Plot(plot) => (plot, None),
             Drawing::Zoomable(plot, zoom) => (plot, Some(zoom)),
             Drawing::Bars(chart) => {
-                let cell = |row: usize, column: usize| if column == 0 { Cell::text(chart.bars[row].label.as_str()) } else { Cell::written(chart.bars[row].text.clone(), chart.bars[row].value) };
-                let data = self.data(&chart.title, vec![Column::text("Name"), Column::number("Value", "")], chart.bars.len(), &cell);
+                let cell = |row: usize, column: usize| {
+                    if column == 0 {
+                        Cell::text(chart.bars[row].label.as_str())
+                    } else {
+                        Cell::written(chart.bars[row].text.clone(), chart.bars[row].value)
+                    }
+                };
+                let data = self.data(
+                    &chart.title,
+                    vec![Column::text("Name"), Column::number("Value", "")],
+                    chart.bars.len(),
+                    &cell,
+                );
                 return Chart { svg: chart.draw(width), data, title: chart.title, note: chart.note, zoom: None };
             }
         };
-        let points: Vec<_> = plot.series.iter().filter(|series| series.style != Style::Dashed).flat_map(|series| series.points.iter().map(move |point| (series, point))).collect();
+        let points: Vec<_> = plot
+            .series
+            .iter()
+            .filter(|series| series.style != Style::Dashed)
+            .flat_map(|series| series.points.iter().map(move |point| (series, point)))
+            .collect();
         let cell = |row: usize, column: usize| match (points[row], column) {
             ((series, point), 0) => Cell::text(format!("{} {}", series.name, point.label).trim()),
             ((_, point), 1) => Cell::written(plot.x.describe(point.x), point.x),
             ((_, point), _) => Cell::written(plot.y.describe(point.y), point.y),
         };
-        let data = self.data(&plot.title, vec![Column::text("Series"), Column::number(&plot.x.label, ""), Column::number(&plot.y.label, "")], points.len(), &cell);
-        let hidden = Some(plot.hidden()).filter(|hidden| *hidden > 0).map(|hidden| format!(" {} cannot be drawn on these axes.", format::count(hidden, "point")));
-        Chart { svg: plot.draw(width), data, note: format!("{}{}", plot.note, hidden.unwrap_or_default()), title: plot.title, zoom }
+        let data = self.data(
+            &plot.title,
+            vec![Column::text("Series"), Column::number(&plot.x.label, ""), Column::number(&plot.y.label, "")],
+            points.len(),
+            &cell,
+        );
+        let hidden = Some(plot.hidden())
+            .filter(|hidden| *hidden > 0)
+            .map(|hidden| format!(" {} cannot be drawn on these axes.", format::count(hidden, "point")));
+        Chart {
+            svg: plot.draw(width),
+            data,
+            note: format!("{}{}", plot.note, hidden.unwrap_or_default()),
+            title: plot.title,
+            zoom,
+        }
     }
 
-    fn data(&self, title: &str, columns: Vec<Column>, length: usize, cell: &dyn Fn(usize, usize) -> Cell) -> Box<Block> {
+    fn data(
+        &self,
+        title: &str,
+        columns: Vec<Column>,
+        length: usize,
+        cell: &dyn Fn(usize, usize) -> Cell,
+    ) -> Box<Block> {
         let id = format!("data {title}");
         Box::new(self.folded(&id, "Data", |sheet| sheet.table(Source::new(&id, title, columns, length, cell))))
     }
@@ -144,7 +188,11 @@ fn key_options(keys: &[Sym]) -> impl Iterator<Item = (String, String)> {
 
 /// Enough runs for a menu: the ticked, the chosen, and the first of the rest.
 fn run_options<'a>(runs: &[&'a Run], view: &View, chosen: impl Fn(&Run) -> bool) -> Vec<&'a Run> {
-    runs.iter().enumerate().filter(|(at, run)| *at < 200 || view.ticked.contains(&run.id) || chosen(run)).map(|(_, run)| *run).collect()
+    runs.iter()
+        .enumerate()
+        .filter(|(at, run)| *at < 200 || view.ticked.contains(&run.id) || chosen(run))
+        .map(|(_, run)| *run)
+        .collect()
 }
 
 /// A run keeps its colour in every chart.

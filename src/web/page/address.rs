@@ -30,7 +30,9 @@ pub fn open(app: App) {
     if link::is_report(&opened) {
         link::decode(&opened).map_or_else(|error| app.fail(error.to_string()), |report| app.report.set(report));
     }
-    let sources = UrlSearchParams::new_with_str(&opened.replace('+', "%2B")).map(|query| query.get_all("src").to_vec()).unwrap_or_default();
+    let sources = UrlSearchParams::new_with_str(&opened.replace('+', "%2B"))
+        .map(|query| query.get_all("src").to_vec())
+        .unwrap_or_default();
     let urls: Vec<String> = sources.iter().filter_map(JsValue::as_string).take(MOST_SOURCES).collect();
     app.progress.set((!urls.is_empty()).then_some((0.0, 0.0)));
     store::open(app, !has_link());
@@ -41,13 +43,19 @@ pub fn open(app: App) {
         }
         close_network();
         let (found, failures): (Vec<_>, Vec<_>) = itertools::Itertools::partition_result(results.into_iter());
-        if urls.is_empty() { pool::warm_up(app) } else { pool::read(app, found) }
+        if urls.is_empty() {
+            pool::warm_up(app)
+        } else {
+            pool::read(app, found)
+        }
         failures.into_iter().for_each(|failure| app.fail(failure));
     });
     // Another link needs a fresh page, whose policy still allows a download.
     window_event_listener(ev::hashchange, |_| drop(has_link().then(|| window().location().reload())));
     window_event_listener(ev::popstate, move |event| {
-        if let Some(place) = event.state().as_string().and_then(|state| serde_json::from_str::<(Page, Option<RunId>)>(&state).ok()) {
+        if let Some(place) =
+            event.state().as_string().and_then(|state| serde_json::from_str::<(Page, Option<RunId>)>(&state).ok())
+        {
             app.report.update(|report| (report.view.page, report.view.run) = place);
         }
     });
@@ -71,7 +79,9 @@ pub fn forget_link() {
 
 pub fn record(before: &View, after: &View, is_first: bool) {
     let state = |view: &View| JsValue::from(serde_json::to_string(&(view.page, view.run)).unwrap_or_default());
-    if let Some(history) = window().history().ok().filter(|_| !is_first && (before.page, before.run) != (after.page, after.run)) {
+    if let Some(history) =
+        window().history().ok().filter(|_| !is_first && (before.page, before.run) != (after.page, after.run))
+    {
         let _ = history.replace_state(&state(before), "").and_then(|()| history.push_state(&state(after), ""));
     }
 }

@@ -36,7 +36,8 @@ impl App {
         let before = self.report.get_untracked();
         let result = change(&mut self.report.write());
         let after = self.report.get_untracked();
-        let (removed, edited) = (before.runs().len().saturating_sub(after.runs().len()), !after.has_content_of(&before));
+        let (removed, edited) =
+            (before.runs().len().saturating_sub(after.runs().len()), !after.has_content_of(&before));
         if edited {
             address::forget_link();
         }
@@ -59,7 +60,9 @@ impl App {
     pub fn add(self, entries: Vec<Entry>) {
         const MOST_SHOWN: usize = 5;
         let log = self.change(|report| report.add(entries));
-        let failures = log.iter().filter_map(|logged| if let Fate::Failed(why) = &logged.fate { Some(format!("{}: {why}", logged.path)) } else { None });
+        let failures = log.iter().filter_map(|logged| {
+            if let Fate::Failed(why) = &logged.fate { Some(format!("{}: {why}", logged.path)) } else { None }
+        });
         failures.take(MOST_SHOWN).for_each(|failure| self.fail(failure));
         if !log.iter().any(|logged| matches!(logged.fate, Fate::Read { runs: 1.., .. } | Fate::Failed(_))) {
             self.fail(match &log[..] {
@@ -72,9 +75,13 @@ impl App {
 
     /// Reads the plain data that a folder held beside known formats: one file's, or all.
     pub fn read_anyway(self, path: Option<crate::model::Sym>) {
-        let wanted = |logged: &mut Logged| matches!(logged.fate, Fate::Unclaimed(_)) && path.is_none_or(|path| path == logged.path);
+        let wanted = |logged: &mut Logged| {
+            matches!(logged.fate, Fate::Unclaimed(_)) && path.is_none_or(|path| path == logged.path)
+        };
         let taken: Vec<Logged> = self.log.write().extract_if(.., wanted).collect();
-        let entry = |Logged { path, fate }| if let Fate::Unclaimed(runs) = fate { Some(Entry { path, outcome: Outcome::Read(runs) }) } else { None };
+        let entry = |Logged { path, fate }| {
+            if let Fate::Unclaimed(runs) = fate { Some(Entry { path, outcome: Outcome::Read(runs) }) } else { None }
+        };
         self.add(taken.into_iter().filter_map(entry).collect());
     }
 }

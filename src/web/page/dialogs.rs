@@ -17,7 +17,11 @@ use crate::{
 };
 
 /// A button and the dialog that it opens. The content exists only while the dialog is open.
-fn dialog(label: &'static str, class: &'static str, content: impl Fn() -> AnyView + Send + Sync + 'static) -> impl IntoView {
+fn dialog(
+    label: &'static str,
+    class: &'static str,
+    content: impl Fn() -> AnyView + Send + Sync + 'static,
+) -> impl IntoView {
     let (element, is_open) = (NodeRef::<html::Dialog>::new(), RwSignal::new(false));
     let open = move |_| {
         is_open.set(true);
@@ -46,32 +50,61 @@ fn tick(label: &'static str, choices: RwSignal<Choices>, field: fn(&mut Choices)
 
 const PRIVATE: &str = "Include private details: command lines, hosts and absolute paths";
 
-fn saver(app: App, label: String, name: String, write: impl Fn(&crate::report::Report) -> Vec<u8> + 'static) -> AnyView {
-    let save = move |_| download::save(app, &name, download::blob(&app.report.with_untracked(&write), "application/octet-stream"));
+fn saver(
+    app: App,
+    label: String,
+    name: String,
+    write: impl Fn(&crate::report::Report) -> Vec<u8> + 'static,
+) -> AnyView {
+    let save = move |_| {
+        download::save(app, &name, download::blob(&app.report.with_untracked(&write), "application/octet-stream"))
+    };
     view! { <button on:click=save>{label}</button> }.into_any()
 }
 
 fn report_file(app: App, choices: RwSignal<Choices>) -> AnyView {
-    let write = move |report: &_| file::encode(&share::for_file(report, Choices { detail: true, view_only: false, ..choices.get_untracked() }));
+    let write = move |report: &_| {
+        file::encode(&share::for_file(report, Choices { detail: true, view_only: false, ..choices.get_untracked() }))
+    };
     saver(app, "Report file".into(), "report.perfdrop.json".into(), write)
 }
 
 pub fn export(app: App) -> impl IntoView {
     dialog("Export", "", move || {
         let choices = RwSignal::new(Choices { detail: true, ..Choices::default() });
-        let (has_profile, has_own_keys) = app.report.with(|report| (report.kinds().contains_key(&Kind::Profile), report.runs().iter().any(|run| !run.own_keys.is_empty())));
+        let (has_profile, has_own_keys) = app.report.with(|report| {
+            (report.kinds().contains_key(&Kind::Profile), report.runs().iter().any(|run| !run.own_keys.is_empty()))
+        });
         // Writing to memory cannot fail.
         let table = |(rows, kind): (Rows, &'static str)| {
-            saver(app, format!("{} as {}", rows.label(), kind.to_uppercase()), format!("{}.{kind}", rows.key()), move |report| {
-                let mut bytes = Vec::new();
-                let _ = if kind == "csv" { data::csv(report, rows, &mut bytes) } else { data::jsonl(report, rows, &mut bytes) };
-                bytes
-            })
+            saver(
+                app,
+                format!("{} as {}", rows.label(), kind.to_uppercase()),
+                format!("{}.{kind}", rows.key()),
+                move |report| {
+                    let mut bytes = Vec::new();
+                    let _ = if kind == "csv" {
+                        data::csv(report, rows, &mut bytes)
+                    } else {
+                        data::jsonl(report, rows, &mut bytes)
+                    };
+                    bytes
+                },
+            )
         };
-        let tables = Rows::ALL.iter().filter(|rows| has_profile || **rows != Rows::Activities).flat_map(|&rows| [(rows, "jsonl"), (rows, "csv")]).map(table).collect_view();
+        let tables = Rows::ALL
+            .iter()
+            .filter(|rows| has_profile || **rows != Rows::Activities)
+            .flat_map(|&rows| [(rows, "jsonl"), (rows, "csv")])
+            .map(table)
+            .collect_view();
         let own_keys = move |report: &_| {
             let mut bytes = Vec::new();
-            data::source_keys(report, &mut bytes).unwrap_or_default().into_iter().take(5).for_each(|notice| app.fail(notice));
+            data::source_keys(report, &mut bytes)
+                .unwrap_or_default()
+                .into_iter()
+                .take(5)
+                .for_each(|notice| app.fail(notice));
             bytes
         };
         let shared = move |report: &_| share::for_file(report, choices.get_untracked());
@@ -96,16 +129,25 @@ pub fn share(app: App) -> impl IntoView {
         let (choices, copied) = (RwSignal::new(Choices::default()), RwSignal::new(""));
         let prepared = Memo::new(move |_| {
             let shared = app.report.with(|report| share::for_link(report, choices.get()));
-            (link::encode(&shared).map(|fragment| format!("{}#{fragment}", address::base())), app.report.with(|report| present::contents(report, &shared, choices.get())))
+            (
+                link::encode(&shared).map(|fragment| format!("{}#{fragment}", address::base())),
+                app.report.with(|report| present::contents(report, &shared, choices.get())),
+            )
         });
         let url = move || prepared.with(|prepared| prepared.0.clone());
         let copy = move || {
-            let say = move |done| drop(copied.try_set(if done { "Copied." } else { "Select the link, and copy it." }));
+            let say = move |done| _ = copied.try_set(if done { "Copied." } else { "Select the link, and copy it." });
             untrack(url).inspect(|url| download::copy(url, say));
         };
         let advice = move || match url().map(|url| url.len()) {
             Some(length @ ..=link::COMFORTABLE) => ("muted", format!("{}.", format::count(length, "character"))),
-            Some(length) => ("bad", format!("{}: chat and mail programs may cut it. Send this view alone, or a report file.", format::count(length, "character"))),
+            Some(length) => (
+                "bad",
+                format!(
+                    "{}: chat and mail programs may cut it. Send this view alone, or a report file.",
+                    format::count(length, "character")
+                ),
+            ),
             None => ("bad", "This is too much for a link. Send this view alone, or a report file.".into()),
         };
         Effect::watch(url, move |_, _, _| copied.set(""), false);

@@ -4,7 +4,9 @@ use js_sys::{Array, Promise, Uint8Array};
 use leptos::{prelude::*, task::spawn_local};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{Blob, BlobPropertyBag, CanvasRenderingContext2d, HtmlAnchorElement, HtmlCanvasElement, HtmlImageElement, Url};
+use web_sys::{
+    Blob, BlobPropertyBag, CanvasRenderingContext2d, HtmlAnchorElement, HtmlCanvasElement, HtmlImageElement, Url,
+};
 
 use super::app::App;
 use crate::web::describe;
@@ -19,7 +21,10 @@ pub fn blob(bytes: &[u8], media_type: &str) -> Result<Blob, JsValue> {
 
 pub fn save(app: App, name: &str, content: Result<Blob, JsValue>) {
     let click = || {
-        let (anchor, url) = (document().create_element("a")?.unchecked_into::<HtmlAnchorElement>(), Url::create_object_url_with_blob(&content?)?);
+        let (anchor, url) = (
+            document().create_element("a")?.unchecked_into::<HtmlAnchorElement>(),
+            Url::create_object_url_with_blob(&content?)?,
+        );
         anchor.set_href(&url);
         anchor.set_download(name);
         anchor.click();
@@ -31,7 +36,8 @@ pub fn save(app: App, name: &str, content: Result<Blob, JsValue>) {
 
 /// Calls back with whether the browser allowed it.
 pub fn copy(text: &str, then: impl FnOnce(bool) + 'static) {
-    let writing = window().is_secure_context().then(|| JsFuture::from(window().navigator().clipboard().write_text(text)));
+    let writing =
+        window().is_secure_context().then(|| JsFuture::from(window().navigator().clipboard().write_text(text)));
     spawn_local(async move {
         then(match writing {
             Some(writing) => writing.await.is_ok(),
@@ -45,7 +51,11 @@ pub async fn png(svg: &str) -> Result<Blob, JsValue> {
     let image = HtmlImageElement::new()?;
     image.set_src(&Url::create_object_url_with_blob(&blob(svg.as_bytes(), SVG)?)?);
     JsFuture::from(image.decode()).await?;
-    let (canvas, width, height) = (document().create_element("canvas")?.unchecked_into::<HtmlCanvasElement>(), image.width() * 2, image.height() * 2);
+    let (canvas, width, height) = (
+        document().create_element("canvas")?.unchecked_into::<HtmlCanvasElement>(),
+        image.width() * 2,
+        image.height() * 2,
+    );
     canvas.set_width(width);
     canvas.set_height(height);
     let context: CanvasRenderingContext2d = canvas.get_context("2d")?.ok_or("no canvas")?.unchecked_into();

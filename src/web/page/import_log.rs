@@ -31,18 +31,26 @@ pub fn import_log(app: App) -> impl IntoView {
             </details>
         }
     });
-    let clear = move |_| drop((window().confirm_with_message("Delete all work that this browser has saved?") == Ok(true)).then(|| store::clear(app, None)));
+    let clear = move |_| {
+        if window().confirm_with_message("Delete all work that this browser has saved?") == Ok(true) {
+            store::clear(app, None);
+        }
+    };
     view! { {details} <button class="quiet" on:click=clear>"Clear saved work"</button> }
 }
 
 fn line(app: App, &Logged { path, ref fate }: &Logged) -> impl IntoView + use<> {
     let (class, text) = match fate {
         Fate::Read { format, runs, notices: 0 } => ("", format!("{format}, {}", format::count(*runs, "run"))),
-        Fate::Read { format, runs, notices } => ("", format!("{format}, {}, {} (see the run)", format::count(*runs, "run"), format::count(*notices, "notice"))),
+        Fate::Read { format, runs, notices } => (
+            "",
+            format!("{format}, {}, {} (see the run)", format::count(*runs, "run"), format::count(*notices, "notice")),
+        ),
         Fate::Skipped(why) => ("muted", format!("Skipped. {why}")),
         Fate::Unclaimed(_) => ("muted", "Skipped. Plain data of no known format.".into()),
         Fate::Failed(why) => ("bad", format!("Failed. {why}")),
     };
-    let offer = matches!(fate, Fate::Unclaimed(_)).then(|| view! { <button class="link" on:click=move |_| app.read_anyway(Some(path))>"Read anyway"</button> });
+    let offer = matches!(fate, Fate::Unclaimed(_))
+        .then(|| view! { <button class="link" on:click=move |_| app.read_anyway(Some(path))>"Read anyway"</button> });
     view! { <li><code>{path.as_str()}</code>" "<span class=class>{text}</span>" "{offer}</li> }
 }

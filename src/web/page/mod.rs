@@ -22,6 +22,8 @@ pub fn start() {
 /// The address of a file that was built with the page, in the folder that is named after their content.
 fn asset(name: &str) -> String {
     use wasm_bindgen::JsCast;
-    let script = leptos::prelude::document().get_element_by_id("boot").map(|script| script.unchecked_into::<web_sys::HtmlScriptElement>().src());
+    let script = leptos::prelude::document()
+        .get_element_by_id("boot")
+        .map(|script| script.unchecked_into::<web_sys::HtmlScriptElement>().src());
     script.unwrap_or_default().replace("boot.js", name)
 }

@@ -50,7 +50,9 @@ impl Batch {
     }
 
     fn failed(&self, why: &str) -> impl Iterator<Item = Entry> {
-        self.files.iter().map(move |(_, input)| Entry { path: input.path.as_str().into(), outcome: Outcome::Failed(why.into()) })
+        self.files
+            .iter()
+            .map(move |(_, input)| Entry { path: input.path.as_str().into(), outcome: Outcome::Failed(why.into()) })
     }
 
     fn singly(self, sqlite: bool) -> impl Iterator<Item = Self> {
@@ -69,10 +71,15 @@ impl Lane {
             format!("{code}.js"),
             format!("{code}_bg.wasm"),
         );
-        let worker = Worker::new(&Url::create_object_url_with_blob(&download::blob(script.as_bytes(), "text/javascript")?)?)?;
+        let worker =
+            Worker::new(&Url::create_object_url_with_blob(&download::blob(script.as_bytes(), "text/javascript")?)?)?;
         let sender = worker.clone();
         let listener = Closure::<dyn Fn(Event)>::new(move |event: Event| {
-            receive(app, &sender, &event.dyn_ref::<MessageEvent>().map_or_else(|| describe(&event).into(), MessageEvent::data));
+            receive(
+                app,
+                &sender,
+                &event.dyn_ref::<MessageEvent>().map_or_else(|| describe(&event).into(), MessageEvent::data),
+            );
         });
         let listener = listener.into_js_value();
         worker.set_onmessage(Some(listener.unchecked_ref()));
@@ -81,8 +88,12 @@ impl Lane {
     }
 
     fn post(&self, batch: &Batch) -> Result<(), JsValue> {
-        let inputs = postcard::to_stdvec(&batch.files.iter().map(|file| &file.1).collect::<Vec<_>>()).map_err(JsError::from)?;
-        self.worker.post_message(&Array::of2(&batch.files.iter().map(|file| &file.0).collect::<Array>(), &Uint8Array::from(&inputs[..])))
+        let inputs =
+            postcard::to_stdvec(&batch.files.iter().map(|file| &file.1).collect::<Vec<_>>()).map_err(JsError::from)?;
+        self.worker.post_message(&Array::of2(
+            &batch.files.iter().map(|file| &file.0).collect::<Array>(),
+            &Uint8Array::from(&inputs[..]),
+        ))
     }
 }
 
@@ -95,7 +106,9 @@ impl Drop for Lane {
 /// Has one worker waiting, so that the first file is read at once.
 pub fn warm_up(app: App) {
     POOL.with_borrow_mut(|pool| {
-        pool.lanes.truncate(1);
+        if pool.lanes.iter().all(|lane| lane.batch.is_none()) {
+            pool.lanes.truncate(1);
+        }
         if pool.lanes.is_empty() {
             pool.lanes.extend(Lane::start(app, false));
         }
@@ -106,7 +119,9 @@ pub fn read(app: App, files: Vec<File>) {
     app.errors.set(Vec::new());
     POOL.with_borrow_mut(|pool| {
         let (small, large): (Vec<File>, Vec<File>) = files.into_iter().partition(|file| file.0.size() <= SMALL_FILE);
-        let batches = Batch { files: large, sqlite: false }.singly(false).chain(small.chunks(BATCH).map(|files| Batch { files: files.into(), sqlite: false }));
+        let batches = Batch { files: large, sqlite: false }
+            .singly(false)
+            .chain(small.chunks(BATCH).map(|files| Batch { files: files.into(), sqlite: false }));
         pool.queue.extend(batches.inspect(|batch| pool.total += batch.size()));
     });
     advance(app);
@@ -123,7 +138,9 @@ pub fn cancel(app: App) {
 }
 
 fn receive(app: App, sender: &Worker, message: &JsValue) {
-    let is_current = POOL.with_borrow_mut(|pool| pool.lanes.iter().position(|lane| lane.worker == *sender).map(|at| pool.receive(at, message)).is_some());
+    let is_current = POOL.with_borrow_mut(|pool| {
+        pool.lanes.iter().position(|lane| lane.worker == *sender).map(|at| pool.receive(at, message)).is_some()
+    });
     if is_current && app.progress.get_untracked().is_some() {
         advance(app);
     }
@@ -136,18 +153,24 @@ impl Pool {
             lane.read += bytes;
             return;
         }
-        let entries = message.dyn_ref::<Uint8Array>().and_then(|bytes| postcard::from_bytes::<Vec<Entry>>(&bytes.to_vec()).ok());
+        let entries =
+            message.dyn_ref::<Uint8Array>().and_then(|bytes| postcard::from_bytes::<Vec<Entry>>(&bytes.to_vec()).ok());
         let (batch, sqlite) = (lane.batch.take(), lane.sqlite);
         if entries.is_none() || sqlite || batch.as_ref().is_none_or(|batch| batch.size() > WORN) {
             self.lanes.remove(at);
         }
         let Some(batch) = batch else { return };
         match entries {
-            Some(entries) if !sqlite && entries.iter().any(|entry| entry.outcome == Outcome::NeedsSqlite) => self.queue.push_back(Batch { sqlite: true, ..batch }),
+            Some(entries) if !sqlite && entries.iter().any(|entry| entry.outcome == Outcome::NeedsSqlite) => {
+                self.queue.push_back(Batch { sqlite: true, ..batch })
+            }
             // Reading each again shows which file the worker stopped on.
             None if batch.files.len() > 1 => self.queue.extend(batch.singly(sqlite)),
             _ => {
-                let why = format!("The reader stopped ({}). It may be out of memory, or offline: try again, or use the perfdrop program.", describe(message));
+                let why = format!(
+                    "The reader stopped ({}). It may be out of memory, or offline: try again, or use the perfdrop program.",
+                    describe(message)
+                );
                 self.done += batch.size();
                 self.entries.extend(entries.unwrap_or_else(|| batch.failed(&why).collect()));
             }
@@ -156,7 +179,9 @@ impl Pool {
 
     fn dispatch(&mut self, app: App) {
         let most = (window().navigator().hardware_concurrency() as usize).clamp(2, MOST_WORKERS);
-        while let Some(batch) = self.queue.pop_front_if(|_| self.lanes.iter().filter(|lane| lane.batch.is_some()).count() < most) {
+        while let Some(batch) =
+            self.queue.pop_front_if(|_| self.lanes.iter().filter(|lane| lane.batch.is_some()).count() < most)
+        {
             let idle = self.lanes.iter().position(|lane| lane.batch.is_none() && lane.sqlite == batch.sqlite);
             let lane = idle.map_or_else(|| Lane::start(app, batch.sqlite), |at| Ok(self.lanes.remove(at)));
             match lane.and_then(|lane| lane.post(&batch).map(|()| lane)) {
@@ -164,7 +189,9 @@ impl Pool {
                     (lane.batch, lane.read) = (Some(batch), 0.0);
                     self.lanes.push(lane);
                 }
-                Err(error) => self.entries.extend(batch.failed(&format!("The browser started no worker ({}).", describe(&error)))),
+                Err(error) => {
+                    self.entries.extend(batch.failed(&format!("The browser started no worker ({}).", describe(&error))))
+                }
             }
         }
     }
@@ -173,7 +200,8 @@ impl Pool {
 fn advance(app: App) {
     let (progress, entries) = POOL.with_borrow_mut(|pool| {
         pool.dispatch(app);
-        let running: Vec<f64> = pool.lanes.iter().filter_map(|lane| Some(lane.read.min(lane.batch.as_ref()?.size()))).collect();
+        let running: Vec<f64> =
+            pool.lanes.iter().filter_map(|lane| Some(lane.read.min(lane.batch.as_ref()?.size()))).collect();
         if running.is_empty() {
             (pool.done, pool.total) = (0.0, 0.0);
             return (None, std::mem::take(&mut pool.entries));
@@ -185,6 +213,6 @@ fn advance(app: App) {
     }
     app.progress.set(progress);
     if progress.is_none() {
-        set_timeout(move || drop(app.progress.get_untracked().is_none().then(|| warm_up(app))), std::time::Duration::from_millis(300));
+        set_timeout(move || warm_up(app), std::time::Duration::from_millis(300));
     }
 }

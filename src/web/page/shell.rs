@@ -33,7 +33,13 @@ pub fn shell() -> impl IntoView {
         input.files().inspect(|list| files::chosen(app, list));
         input.set_value("");
     };
-    let content = move || if is_empty.get() { welcome::welcome(app, pick_files, pick_folder).into_any() } else { (move || report(app)).into_any() };
+    let content = move || {
+        if is_empty.get() {
+            welcome::welcome(app, pick_files, pick_folder).into_any()
+        } else {
+            (move || report(app)).into_any()
+        }
+    };
     view! {
         <input type="file" multiple hidden aria-label="Files" node_ref=pick_files on:change=picked />
         <input type="file" hidden aria-label="Folder" node_ref=pick_folder on:change=picked prop:webkitdirectory=true />
@@ -52,9 +58,14 @@ pub fn shell() -> impl IntoView {
 }
 
 fn listen(app: App, is_dragging: RwSignal<bool>) {
-    let width = || (document().body().map_or(WIDEST, |body| f64::from(body.client_width())).min(WIDEST) - GUTTERS) as u32;
+    let width =
+        || (document().body().map_or(WIDEST, |body| f64::from(body.client_width())).min(WIDEST) - GUTTERS) as u32;
     app.width.set(width());
-    window_event_listener(ev::resize, move |_| drop((app.width.get_untracked() != width()).then(|| app.width.set(width()))));
+    window_event_listener(ev::resize, move |_| {
+        if app.width.get_untracked() != width() {
+            app.width.set(width());
+        }
+    });
     window_event_listener(ev::dragover, move |event| {
         event.prevent_default();
         is_dragging.set(true);
@@ -67,9 +78,14 @@ fn listen(app: App, is_dragging: RwSignal<bool>) {
     });
     window_event_listener(ev::paste, move |event| {
         let field = event.target().and_then(|target| target.dyn_into::<web_sys::Element>().ok());
-        if !field.is_some_and(|field| field.matches("input[type=text], input[type=search], dialog textarea") == Ok(true)) {
+        if !field
+            .is_some_and(|field| field.matches("input[type=text], input[type=search], dialog textarea") == Ok(true))
+        {
             event.prevent_default();
-            event.unchecked_ref::<web_sys::ClipboardEvent>().clipboard_data().inspect(|transfer| files::transferred(app, transfer));
+            event
+                .unchecked_ref::<web_sys::ClipboardEvent>()
+                .clipboard_data()
+                .inspect(|transfer| files::transferred(app, transfer));
         }
     });
 }
@@ -80,7 +96,13 @@ pub fn open(picker: Picker) {
 
 fn bar(app: App, pick_files: Picker, pick_folder: Picker) -> impl IntoView {
     let tab = move |&page: &Page| {
-        let label = move || if page == Page::Runs { format!("Runs ({})", format::number(app.report.with(|report| report.runs().len()) as f64)) } else { page.label().into() };
+        let label = move || {
+            if page == Page::Runs {
+                format!("Runs ({})", format::number(app.report.with(|report| report.runs().len()) as f64))
+            } else {
+                page.label().into()
+            }
+        };
         let current = move || app.report.with(|report| (report.view.page == page).then_some("page"));
         view! { <button aria-current=current on:click=move |_| app.change(|report| report.view.page = page)>{label}</button> }
     };
@@ -105,13 +127,17 @@ fn bar(app: App, pick_files: Picker, pick_folder: Picker) -> impl IntoView {
 }
 
 fn report(app: App) -> impl IntoView {
-    let (title, note, shown) = app.report.with(|report| (report.title.clone(), report.note.clone(), present::render(report, screen(app))));
+    let (title, note, shown) =
+        app.report.with(|report| (report.title.clone(), report.note.clone(), present::render(report, screen(app))));
     document().set_title(&if title.is_empty() { "perfdrop".into() } else { format!("{title} · perfdrop") });
     // Where a change rebuilds the control that made it, the keyboard stays on that control.
     if let Some(id) = document().active_element().map(|element| element.id()).filter(|id| !id.is_empty()) {
         request_animation_frame(move || {
             let was_lost = document().active_element().is_none_or(|element| element.tag_name() == "BODY");
-            document().get_element_by_id(&id).filter(|_| was_lost).inspect(|element| drop(element.unchecked_ref::<web_sys::HtmlElement>().focus()));
+            document()
+                .get_element_by_id(&id)
+                .filter(|_| was_lost)
+                .inspect(|element| drop(element.unchecked_ref::<web_sys::HtmlElement>().focus()));
         });
     }
     view! {
@@ -123,7 +149,11 @@ fn report(app: App) -> impl IntoView {
 
 fn progress(app: App) -> impl IntoView {
     let amounts = move || app.progress.get().filter(|amounts| amounts.1 > 0.0);
-    let text = move || amounts().map_or("Looking for files…".into(), |(done, all)| format!("Read {} of {}", format::quantity(done, unit::BYTES), format::quantity(all, unit::BYTES)));
+    let text = move || {
+        amounts().map_or("Looking for files…".into(), |(done, all)| {
+            format!("Read {} of {}", format::quantity(done, unit::BYTES), format::quantity(all, unit::BYTES))
+        })
+    };
     view! {
         <div class="progress">
             <progress aria-label="Reading" value=move || amounts().map(|(done, all)| done / all)></progress>
@@ -144,7 +174,11 @@ fn errors(app: App) -> Option<impl IntoView> {
 }
 
 fn toast(app: App) -> impl IntoView {
-    let undo = move |_| drop(app.undo.get_untracked().map(|before| app.change(|report| *report = before)));
+    let undo = move |_| {
+        if let Some(before) = app.undo.get_untracked() {
+            app.change(|report| *report = before);
+        }
+    };
     let content = move || {
         let text = Some(app.toast.get()).filter(|text| !text.is_empty())?;
         Some(view! {

@@ -44,14 +44,20 @@ fn session() -> Option<Storage> {
 async fn request(ask: impl FnOnce(&IdbObjectStore) -> Result<IdbRequest, JsValue>) -> Result<JsValue, JsValue> {
     let opening = window().indexed_db()?.ok_or("this browser has none")?.open_with_u32(DATABASE, 1)?;
     let created = opening.clone();
-    let upgrade = Closure::once_into_js(move || created.result().and_then(|database| database.unchecked_into::<IdbDatabase>().create_object_store(STORE)).map(drop));
+    let upgrade = Closure::once_into_js(move || {
+        created
+            .result()
+            .and_then(|database| database.unchecked_into::<IdbDatabase>().create_object_store(STORE))
+            .map(drop)
+    });
     opening.set_onupgradeneeded(Some(upgrade.unchecked_ref()));
     JsFuture::from(Promise::new(&mut |settle, _| {
         opening.set_onsuccess(Some(&settle));
         opening.set_onerror(Some(&settle));
     }))
     .await?;
-    let database: IdbDatabase = opening.error()?.map_or_else(|| opening.result(), |error| Err(error.into()))?.unchecked_into();
+    let database: IdbDatabase =
+        opening.error()?.map_or_else(|| opening.result(), |error| Err(error.into()))?.unchecked_into();
     let transaction = database.transaction_with_str_and_mode(STORE, IdbTransactionMode::Readwrite)?;
     let asked = ask(&transaction.object_store(STORE)?)?;
     JsFuture::from(Promise::new(&mut |settle, _| {
@@ -68,7 +74,12 @@ pub fn open(app: App, restore: bool) {
     let item = |key: &str| session()?.get_item(key).ok()?;
     let (slot, is_own) = (item(SLOT).filter(|_| restore), item(RELEASED).is_some());
     session().inspect(|session| drop(session.remove_item(RELEASED)));
-    window_event_listener(ev::pagehide, |_| drop(TAB.with_borrow(|tab| session().filter(|_| tab.slot.is_some())).map(|session| session.set_item(RELEASED, ""))));
+    window_event_listener(ev::pagehide, |_| {
+        drop(
+            TAB.with_borrow(|tab| session().filter(|_| tab.slot.is_some()))
+                .map(|session| session.set_item(RELEASED, "")),
+        )
+    });
     match slot {
         Some(slot) => load(app, slot, is_own),
         None => spawn_local(list(app)),
@@ -78,7 +89,9 @@ pub fn open(app: App, restore: bool) {
 /// Work that is not this tab's own is copied at its first edit.
 pub fn load(app: App, slot: String, is_own: bool) {
     let load = async move {
-        let Ok(saved) = request(|store| store.get(&slot.as_str().into())).await?.dyn_into::<Array>() else { return Ok(()) };
+        let Ok(saved) = request(|store| store.get(&slot.as_str().into())).await?.dyn_into::<Array>() else {
+            return Ok(());
+        };
         let blob: Blob = saved.get(3).dyn_into()?;
         let bytes = Uint8Array::new(&JsFuture::from(blob.array_buffer()).await?).to_vec();
         let mut report = file::decode(&bytes).map_err(|error| JsValue::from(error.to_string()))?;
@@ -91,7 +104,9 @@ pub fn load(app: App, slot: String, is_own: bool) {
         Ok(())
     };
     spawn_local(async move {
-        load.await.unwrap_or_else(|error: JsValue| app.fail(format!("Saved work could not be opened ({}).", describe(&error))));
+        load.await.unwrap_or_else(|error: JsValue| {
+            app.fail(format!("Saved work could not be opened ({}).", describe(&error)))
+        });
         list(app).await;
     });
 }
@@ -101,9 +116,16 @@ async fn list(app: App) {
         let record: Array = record.dyn_into().ok()?;
         let time = record.get(2).as_f64()?;
         let when = String::from(Date::new(&time.into()).to_locale_string("en-GB", &JsValue::UNDEFINED));
-        Some(Saved { slot: record.get(0).as_string()?, summary: format!("{}, {when}", record.get(1).as_string()?), time })
+        Some(Saved {
+            slot: record.get(0).as_string()?,
+            summary: format!("{}, {when}", record.get(1).as_string()?),
+            time,
+        })
     };
-    let mut all: Vec<Saved> = request(IdbObjectStore::get_all).await.map(|all| Array::from(&all).into_iter().filter_map(saved).collect()).unwrap_or_default();
+    let mut all: Vec<Saved> = request(IdbObjectStore::get_all)
+        .await
+        .map(|all| Array::from(&all).into_iter().filter_map(saved).collect())
+        .unwrap_or_default();
     all.sort_by(|a, b| b.time.total_cmp(&a.time));
     app.saved.set(all);
 }
@@ -138,7 +160,11 @@ async fn write(app: App) -> Result<(), JsValue> {
         list(app).await;
         return Ok(());
     };
-    let summary = format!("{} ({})", if report.title.is_empty() { first.name.as_str() } else { &report.title }, format::count(report.runs().len(), "run"));
+    let summary = format!(
+        "{} ({})",
+        if report.title.is_empty() { first.name.as_str() } else { &report.title },
+        format::count(report.runs().len(), "run")
+    );
     let view = serde_json::to_string(&report.view).unwrap_or_default();
     let record = Array::of5(&slot.as_str().into(), &summary.into(), &Date::now().into(), &file, &view.into());
     request(|store| store.put_with_key(&record, &slot.into())).await.map(drop)

@@ -15,7 +15,8 @@ use crate::{
 };
 
 pub fn table(app: App, Table { id, title, headers, rows, extent, pager }: Table) -> impl IntoView {
-    let (numeric, has_ticks): (Vec<bool>, _) = (headers.iter().map(|header| header.numeric).collect(), rows.iter().any(|row| row.tick.is_some()));
+    let (numeric, has_ticks): (Vec<bool>, _) =
+        (headers.iter().map(|header| header.numeric).collect(), rows.iter().any(|row| row.tick.is_some()));
     let header = move |Header { control, tip, numeric, descending }| {
         let order = descending.map(|descending| if descending { "descending" } else { "ascending" });
         view! { <th scope="col" class:number=numeric aria-sort=order title=tip><button id=control.id on:click=click(app, control.action)>{control.label}</button></th> }
@@ -50,17 +51,33 @@ fn cell(app: App, Shown { text, full, tip, tone, shade, link }: Shown, numeric: 
     let content = match (link, full) {
         (Some(link), _) => view! { <button class="link" on:click=click(app, link.action)>{text}</button> }.into_any(),
         // Focus unfolds the whole name, which suits a keyboard and a finger.
-        (_, Some(full)) => view! { <span class="name" tabindex="0"><span>{text}</span><span>{full.as_str()}</span></span> }.into_any(),
+        (_, Some(full)) => {
+            view! { <span class="name" tabindex="0"><span>{text}</span><span>{full.as_str()}</span></span> }.into_any()
+        }
         _ => text.into_any(),
     };
-    let (class, tip) = (format!("{} {}", if numeric { "number" } else { "" }, tone.class()), full.map_or(tip, |full| full.to_string()));
+    let (class, tip) = (
+        format!("{} {}", if numeric { "number" } else { "" }, tone.class()),
+        full.map_or(tip, |full| full.to_string()),
+    );
     view! { <td class=class title=(!tip.is_empty()).then_some(tip) style=("--shade", shade.map(|shade| format!("{shade:.2}")))>{content}</td> }
 }
 
 /// From the report without its private details.
 fn copy(app: App, id: Sym) {
-    let mut shared = app.report.with_untracked(|report| share::for_file(report, Choices { detail: true, ..Choices::default() }));
+    let mut shared =
+        app.report.with_untracked(|report| share::for_file(report, Choices { detail: true, ..Choices::default() }));
     shared.view.pages.clear();
-    let text = present::find_table(&present::render(&shared, Screen::DOCUMENT), id).map(markdown::table).unwrap_or_default();
-    download::copy(&text, move |copied| app.toast.set(if copied { "The table is on the clipboard." } else { "The browser refused the clipboard. Use Export instead." }.into()));
+    let text =
+        present::find_table(&present::render(&shared, Screen::DOCUMENT), id).map(markdown::table).unwrap_or_default();
+    download::copy(&text, move |copied| {
+        app.toast.set(
+            if copied {
+                "The table is on the clipboard."
+            } else {
+                "The browser refused the clipboard. Use Export instead."
+            }
+            .into(),
+        )
+    });
 }

@@ -9,13 +9,14 @@ use super::{
     store,
 };
 
-const SAMPLES: &[(&str, &[&str])] = &[
-    ("nvprof log", &["nvprof/before.txt"]),
-    ("Two profiles", &["nvprof/before.txt", "nvprof/fused.txt"]),
-    ("PyTorch trace", &["pytorch/trace.json"]),
-    ("GenAI-Perf sweep", &["sweep/bf16.jsonl", "sweep/fp8.jsonl"]),
-    ("Raw requests", &["requests/profile_export.json"]),
-    ("MLPerf metadata", &["mlperf/offline/metadata.json", "mlperf/server/metadata.json", "mlperf/accuracy/metadata.json"]),
+/// Each is a folder of `samples/`, which the build packs.
+const SAMPLES: &[(&str, &str)] = &[
+    ("nvprof log", "nvprof"),
+    ("Two profiles", "two-profiles"),
+    ("PyTorch trace", "pytorch"),
+    ("GenAI-Perf sweep", "sweep"),
+    ("Raw requests", "requests"),
+    ("MLPerf metadata", "mlperf"),
 ];
 
 const FORMATS: &[(&str, &str)] = &[
@@ -34,8 +35,9 @@ const FORMATS: &[(&str, &str)] = &[
 ];
 
 pub fn welcome(app: App, pick_files: Picker, pick_folder: Picker) -> impl IntoView {
-    let sample = move |&(label, paths): &(&'static str, &'static [&'static str])| view! { <button on:click=move |_| spawn_local(load(app, paths))>{label}</button> };
-    let format = |&(tool, how): &(&'static str, &'static str)| view! { <div><dt>{tool}</dt><dd><code>{how}</code></dd></div> };
+    let sample = move |&(label, name): &(&'static str, &'static str)| view! { <button on:click=move |_| spawn_local(load(app, name))>{label}</button> };
+    let format =
+        |&(tool, how): &(&'static str, &'static str)| view! { <div><dt>{tool}</dt><dd><code>{how}</code></dd></div> };
     view! {
         <section class="drop">
             <h2>"Drop GPU profiles and benchmark results here"</h2>
@@ -55,15 +57,11 @@ pub fn welcome(app: App, pick_files: Picker, pick_folder: Picker) -> impl IntoVi
     }
 }
 
-async fn load(app: App, paths: &[&str]) {
-    let mut found = Vec::new();
-    for path in paths {
-        match files::fetched(&asset(&format!("samples/{path}")), &format!("made-up samples/{path}")).await {
-            Ok(file) => found.push(file),
-            Err(error) => return app.fail(error),
-        }
+async fn load(app: App, name: &str) {
+    match files::fetched(&asset(&format!("{name}.tar.gz")), &format!("made-up {name} sample")).await {
+        Ok(file) => pool::read(app, vec![file]),
+        Err(error) => app.fail(error),
     }
-    pool::read(app, found);
 }
 
 fn saved(app: App) -> Option<impl IntoView> {

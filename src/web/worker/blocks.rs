@@ -23,7 +23,14 @@ pub struct Blocks {
 
 impl Blocks {
     pub fn new(blob: Blob) -> Result<Self, JsValue> {
-        Ok(Self { length: blob.size() as u64, blob, reader: FileReaderSync::new()?, position: 0, cache: Vec::new(), loads: 0 })
+        Ok(Self {
+            length: blob.size() as u64,
+            blob,
+            reader: FileReaderSync::new()?,
+            position: 0,
+            cache: Vec::new(),
+            loads: 0,
+        })
     }
 
     fn block(&mut self, number: u64) -> Result<&[u8], JsValue> {
@@ -45,7 +52,8 @@ impl Blocks {
 impl Read for Blocks {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let offset = (self.position % BLOCK) as usize;
-        let block = self.block(self.position / BLOCK).map_err(|error| io::Error::other(crate::web::describe(&error)))?;
+        let block =
+            self.block(self.position / BLOCK).map_err(|error| io::Error::other(crate::web::describe(&error)))?;
         let length = block.get(offset..).unwrap_or_default().read(buffer)?;
         self.position += length as u64;
         Ok(length)

@@ -23,7 +23,12 @@ pub async fn read(blobs: Array, inputs: Vec<u8>) -> Result<Vec<u8>, JsError> {
     // All small files are asked for at once, since each costs a round trip to the browser.
     let ask = |(blob, input): (Blob, Input)| {
         let intake = Intake::new(input.clone());
-        ((blob.size() <= SMALL_FILE && intake.wants_more()).then(|| JsFuture::from(blob.array_buffer())), blob, input, intake)
+        (
+            (blob.size() <= SMALL_FILE && intake.wants_more()).then(|| JsFuture::from(blob.array_buffer())),
+            blob,
+            input,
+            intake,
+        )
     };
     let mut entries = Vec::new();
     for (whole, blob, input, mut intake) in files.map(ask).collect::<Vec<_>>() {
@@ -33,7 +38,10 @@ pub async fn read(blobs: Array, inputs: Vec<u8>) -> Result<Vec<u8>, JsError> {
         };
         entries.extend(match read {
             Ok(found) => found.unwrap_or_else(|| intake.finish()),
-            Err(error) => vec![entry(&input, Outcome::Failed(format!("The browser could not read it ({}). Choose it again.", describe(&error))))],
+            Err(error) => vec![entry(
+                &input,
+                Outcome::Failed(format!("The browser could not read it ({}). Choose it again.", describe(&error))),
+            )],
         });
     }
     Ok(postcard::to_stdvec(&entries)?)
@@ -53,20 +61,31 @@ async fn stream(blob: &Blob, input: &Input, intake: &mut Intake) -> Result<Optio
     // One buffer goes back and forth, where the browser allows it. Fresh ones would pile up until collected.
     let own_buffer = ReadableStreamByobReader::new(&stream).ok();
     let any_buffer = own_buffer.is_none().then(|| ReadableStreamDefaultReader::new(&stream)).transpose()?;
-    let ask = |buffer: &Uint8Array| own_buffer.as_ref().map(|reader| reader.read_with_array_buffer_view(buffer)).or(any_buffer.as_ref().map(ReadableStreamDefaultReader::read));
+    let ask = |buffer: &Uint8Array| {
+        own_buffer
+            .as_ref()
+            .map(|reader| reader.read_with_array_buffer_view(buffer))
+            .or(any_buffer.as_ref().map(ReadableStreamDefaultReader::read))
+    };
     let (mut next, mut bytes, mut unreported) = (ask(&Uint8Array::new_with_length(SLICE)), Vec::new(), 0);
     while let Some(asked) = next.filter(|_| intake.wants_more()) {
         let result = JsFuture::from(asked).await?;
         if Reflect::get(&result, &"done".into())?.is_truthy() {
             break;
         }
-        let (slice, is_first) = (Uint8Array::unchecked_from_js(Reflect::get(&result, &"value".into())?), bytes.is_empty());
+        let (slice, is_first) =
+            (Uint8Array::unchecked_from_js(Reflect::get(&result, &"value".into())?), bytes.is_empty());
         bytes.resize(slice.length() as usize, 0);
         slice.copy_to(&mut bytes);
         match Indexed::of(&bytes).filter(|_| is_first) {
-            Some(Indexed::Zip) => return Ok(Some(import::read_zip(input, Blocks::new(blob.clone())?, blob.size() as u64))),
+            Some(Indexed::Zip) => {
+                return Ok(Some(import::read_zip(input, Blocks::new(blob.clone())?, blob.size() as u64)));
+            }
             #[cfg(feature = "sqlite-worker")]
-            Some(Indexed::Sqlite) => return Blocks::new(blob.clone()).map(|blocks| Some(import::read_database(input, &bytes, blob.size() as u64, || vfs::open(blocks)))),
+            Some(Indexed::Sqlite) => {
+                return Blocks::new(blob.clone())
+                    .map(|blocks| Some(import::read_database(input, &bytes, blob.size() as u64, || vfs::open(blocks))));
+            }
             #[cfg(not(feature = "sqlite-worker"))]
             Some(Indexed::Sqlite) => return Ok(Some(vec![entry(input, Outcome::NeedsSqlite)])),
             None => {}

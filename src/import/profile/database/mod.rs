@@ -25,9 +25,11 @@ pub fn in_memory(bytes: &[u8]) -> rusqlite::Result<Connection> {
 pub fn read(connection: rusqlite::Result<Connection>, file_name: &str) -> Reading {
     let read = || {
         let connection = connection?;
-        let database = Database { connection: &connection, events: Accumulator::default(), rows: Map::default(), strings: "" };
+        let database =
+            Database { connection: &connection, events: Accumulator::default(), rows: Map::default(), strings: "" };
         if !columns(&connection, "StringIds")?.is_empty() {
-            nsys::read(Database { strings: "SELECT value FROM StringIds WHERE id = ?", ..database }, file_name).map(Some)
+            nsys::read(Database { strings: "SELECT value FROM StringIds WHERE id = ?", ..database }, file_name)
+                .map(Some)
         } else if !columns(&connection, "StringTable")?.is_empty() {
             nvprof::read(Database { strings: "SELECT value FROM StringTable WHERE _id_ = ?", ..database }).map(Some)
         } else {
@@ -37,7 +39,9 @@ pub fn read(connection: rusqlite::Result<Connection>, file_name: &str) -> Readin
     match read() {
         Ok(Some(run)) => Ok(Outcome::Read(vec![run])),
         Ok(None) => Err(Refusal::Unrelated("This database is from neither nvprof nor Nsight Systems.".into())),
-        Err(error) => Err(Refusal::Broken(format!("The database is cut off or corrupt ({error}). Copy or export it again."))),
+        Err(error) => {
+            Err(Refusal::Broken(format!("The database is cut off or corrupt ({error}). Copy or export it again.")))
+        }
     }
 }
 
@@ -85,18 +89,33 @@ impl Cells<'_> {
     fn launch(&self, first: usize) -> Option<Launch> {
         let cell = |offset: usize| self.integer(first + offset).and_then(|value| u32::try_from(value).ok());
         let shared_bytes = cell(7).zip(cell(8)).map(|(fixed, dynamic)| fixed.saturating_add(dynamic));
-        Some(Launch { grid: [cell(0)?, cell(1)?, cell(2)?], block: [cell(3)?, cell(4)?, cell(5)?], registers: cell(6), shared_bytes })
+        Some(Launch {
+            grid: [cell(0)?, cell(1)?, cell(2)?],
+            block: [cell(3)?, cell(4)?, cell(5)?],
+            registers: cell(6),
+            shared_bytes,
+        })
     }
 }
 
 impl Database<'_> {
     /// Visits a table's rows as they are stored. A missing table has none, and a missing column is null.
-    fn scan(&mut self, table: &str, wanted: &str, mut visit: impl FnMut(&mut Self, &Cells<'_>) -> Option<()>) -> rusqlite::Result<()> {
+    fn scan(
+        &mut self,
+        table: &str,
+        wanted: &str,
+        mut visit: impl FnMut(&mut Self, &Cells<'_>) -> Option<()>,
+    ) -> rusqlite::Result<()> {
         let present = columns(self.connection, table)?;
         if present.is_empty() {
             return Ok(());
         }
-        let pick = |names: &'_ str| names.split('|').find(|name| present.iter().any(|known| known == name)).map_or("NULL".into(), |name| format!("[{name}]"));
+        let pick = |names: &'_ str| {
+            names
+                .split('|')
+                .find(|name| present.iter().any(|known| known == name))
+                .map_or("NULL".into(), |name| format!("[{name}]"))
+        };
         let list: Vec<String> = wanted.split(' ').map(pick).collect();
         let mut statement = self.connection.prepare(&format!("SELECT {} FROM {table}", list.join(",")))?;
         let mut rows = statement.query([])?;
@@ -124,7 +143,22 @@ impl Database<'_> {
     }
 
     fn copy_row(&mut self, kind: Option<i64>, gpu: Option<u16>) -> RowId {
-        const KINDS: [&str; 14] = ["unknown", "HtoD", "DtoH", "HtoA", "AtoH", "AtoA", "AtoD", "DtoA", "DtoD", "HtoH", "PtoP", "Unified HtoD", "Unified DtoH", "Unified DtoD"];
+        const KINDS: [&str; 14] = [
+            "unknown",
+            "HtoD",
+            "DtoH",
+            "HtoA",
+            "AtoH",
+            "AtoA",
+            "AtoD",
+            "DtoA",
+            "DtoD",
+            "HtoH",
+            "PtoP",
+            "Unified HtoD",
+            "Unified DtoH",
+            "Unified DtoD",
+        ];
         let kind = kind.filter(|kind| (0..KINDS.len() as i64).contains(kind)).unwrap_or(0);
         self.numbered_row(Group::Gpu, !kind, gpu, |_| format!("[CUDA memcpy {}]", KINDS[kind as usize]))
     }

@@ -34,11 +34,16 @@ impl Counters {
         };
         let position = |heading: &str| self.header.iter().position(|known| known == heading);
         // A long description leaves a single space in text, so values are counted from the right.
-        let from_right = |heading: &str| cells.get((cells.len() + position(heading)?).checked_sub(self.header.len())?).copied();
+        let from_right =
+            |heading: &str| cells.get((cells.len() + position(heading)?).checked_sub(self.header.len())?).copied();
         let cell = |heading: &str| cells.get(position(heading)?).copied();
         let kernel = cell("Kernel").unwrap_or(&self.kernel);
         if position("Invocations").is_some() {
-            let (Some(Ok(launches)), Some(name)) = (cell("Invocations").map(str::parse::<u64>), cell("Metric Name").or(cell("Event Name"))) else { return false };
+            let (Some(Ok(launches)), Some(name)) =
+                (cell("Invocations").map(str::parse::<u64>), cell("Metric Name").or(cell("Event Name")))
+            else {
+                return false;
+            };
             let Some((value, unit)) = from_right("Avg").and_then(value) else { return false };
             let row = events.row(Group::Replayed, kernel, None);
             events.activity(row).calls = events.activity(row).calls.max(launches);
@@ -50,7 +55,9 @@ impl Counters {
         } else {
             let row = events.row(Group::Replayed, kernel, None);
             events.activity(row).calls += 1;
-            for (at, (name, cell)) in self.header.iter().zip(&cells).enumerate().skip(4).filter(|(_, (name, _))| *name != "Correlation_ID") {
+            for (at, (name, cell)) in
+                self.header.iter().zip(&cells).enumerate().skip(4).filter(|(_, (name, _))| *name != "Correlation_ID")
+            {
                 if let Some((value, unit)) = value(cell) {
                     events.counter(row, counter(name, value, self.units.get(at).map_or(unit, String::as_str)), 1);
                 }

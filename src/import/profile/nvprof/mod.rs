@@ -12,7 +12,16 @@ use crate::{
 };
 
 pub const FORMAT: LogFormat = LogFormat {
-    marks: &["is profiling process", "Profiling application:", "Profiling result:", "Time(%)", "GPU activities:", "API calls:", "== Metric result:", "== Event result:"],
+    marks: &[
+        "is profiling process",
+        "Profiling application:",
+        "Profiling result:",
+        "Time(%)",
+        "GPU activities:",
+        "API calls:",
+        "== Metric result:",
+        "== Event result:",
+    ],
     start: |_| Box::<Nvprof>::default(),
 };
 
@@ -39,7 +48,9 @@ impl Nvprof {
     }
 
     fn message(&mut self, pid: &str, text: &str, line: u32) {
-        if let Some(command) = text.strip_prefix("Profiling application:").or_else(|| Some(text.split_once(", command: ")?.1)) {
+        if let Some(command) =
+            text.strip_prefix("Profiling application:").or_else(|| Some(text.split_once(", command: ")?.1))
+        {
             let at = self.process(pid, true);
             self.processes[at].run.set("command", command);
         } else if text.starts_with("Warning:") || text.starts_with("Error:") {
@@ -47,7 +58,10 @@ impl Nvprof {
             self.processes[at].run.notify(Notice::new(Level::Warning, format!("nvprof: {text}")).at(line));
             (self.current, self.warning_open) = (at, !text.ends_with('.'));
         } else if let Some(section) = section(text) {
-            self.current = self.process(pid, text == "Profiling result:");
+            // Later sections can come without the process's id.
+            if text == "Profiling result:" || !pid.is_empty() || self.processes.is_empty() {
+                self.current = self.process(pid, text == "Profiling result:");
+            }
             self.processes[self.current].begin(section);
         } else if let (Some(process), true) = (self.processes.get_mut(self.current), text.starts_with("Device \"")) {
             process.set_device(text);
@@ -106,7 +120,9 @@ fn section(text: &str) -> Option<Section> {
         "NVTX result:" => Section::Nvtx,
         "Unified Memory profiling result:" | "Event result:" | "Metric result:" => Section::Other,
         _ if text.starts_with("CPU profiling result") => Section::Other,
-        _ if text.ends_with(':') && (text.starts_with("OpenACC") || text.starts_with("OpenMP")) => Section::Main(Group::Directive),
+        _ if text.ends_with(':') && (text.starts_with("OpenACC") || text.starts_with("OpenMP")) => {
+            Section::Main(Group::Directive)
+        }
         _ => return None,
     })
 }

@@ -50,7 +50,10 @@ impl Table {
 }
 
 pub fn table_under(line: &str) -> Option<Table> {
-    if !["Time", "Duration", "Invocations", "Correlation_ID", "Context", "GPU activities:", "API calls:"].iter().any(|word| line.contains(word)) {
+    if !["Time", "Duration", "Invocations", "Correlation_ID", "Context", "GPU activities:", "API calls:"]
+        .iter()
+        .any(|word| line.contains(word))
+    {
         return None;
     }
     let mut csv = CsvLine::under(line);
@@ -63,10 +66,16 @@ pub fn table_under(line: &str) -> Option<Table> {
         return Some(Table::Summary(summary));
     }
     if let Some(table) = LaunchTable::under(&header).filter(|_| header.contains(&"Start")) {
-        let ends = header.iter().scan(0, |end, heading| line[*end..].find(heading).map(|at| *end += at + heading.len()).map(|()| *end));
+        let ends = header
+            .iter()
+            .scan(0, |end, heading| line[*end..].find(heading).map(|at| *end += at + heading.len()).map(|()| *end));
         return Some(Table::Trace(Box::new(table), csv.map_or_else(|| Cells::Aligned(ends.collect()), Cells::Csv)));
     }
-    if header.contains(&"Avg Size") { Some(Table::Unified(csv)) } else { Counters::under(&header, csv).map(Table::Counters) }
+    if header.contains(&"Avg Size") {
+        Some(Table::Unified(csv))
+    } else {
+        Counters::under(&header, csv).map(Table::Counters)
+    }
 }
 
 impl Process {
@@ -74,7 +83,17 @@ impl Process {
         let mut run = profile_run("nvprof", "nvprof summary", Family::Nvprof, Grade::Summary);
         run.set("pid", pid);
         let (printed, shares, events) = Default::default();
-        Self { run, has_results: false, section: Section::Other, announced: false, table: None, gpu: None, printed, shares, events }
+        Self {
+            run,
+            has_results: false,
+            section: Section::Other,
+            announced: false,
+            table: None,
+            gpu: None,
+            printed,
+            shares,
+            events,
+        }
     }
 
     pub fn begin(&mut self, section: Section) {
@@ -114,7 +133,11 @@ impl Process {
             Some(Table::Counters(table)) => table.row(line, &mut self.events, &mut self.run),
             Some(Table::Unified(csv)) => unified::row(line, csv.as_mut()).map(|row| self.printed.push(row)).is_some(),
             Some(Table::Summary(table)) => {
-                let Some(row) = table.row(line, if let Section::Main(group) = self.section { group } else { Group::Range }) else { return false };
+                let Some(row) =
+                    table.row(line, if let Section::Main(group) = self.section { group } else { Group::Range })
+                else {
+                    return false;
+                };
                 self.add(row.activity, row.percent, row.starts_group, number);
                 true
             }
@@ -164,7 +187,9 @@ impl Process {
 
     pub fn finish(mut self) -> Option<Run> {
         self.close();
-        let lost = self.run.notices.iter().any(|notice| ["invalid records", "invalid timestamps"].iter().any(|mark| notice.text.to_lowercase().contains(mark)));
+        let lost = self.run.notices.iter().any(|notice| {
+            ["invalid records", "invalid timestamps"].iter().any(|mark| notice.text.to_lowercase().contains(mark))
+        });
         if lost {
             self.run.note(Level::Partial, "nvprof dropped records, so totals are too low.");
         }

@@ -26,7 +26,13 @@ pub struct Row {
 impl Summary {
     /// For a header, or for a labelled row that was pasted without one.
     pub fn under(line: &str, header: &[&str]) -> Option<Self> {
-        let is_header = |words: &[&str]| words.len() >= 7 && words[words.len() - 7..].iter().zip(HEADINGS).all(|(word, heading)| word.eq_ignore_ascii_case(heading));
+        let is_header = |words: &[&str]| {
+            words.len() >= 7
+                && words[words.len() - 7..]
+                    .iter()
+                    .zip(HEADINGS)
+                    .all(|(word, heading)| word.eq_ignore_ascii_case(heading))
+        };
         let filled = &header[..header.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1)];
         let mut table = Self { csv: None, units: [None; 4], label: String::new() };
         if is_header(&line.split_whitespace().collect::<Vec<_>>()) && line.contains(' ') {
@@ -48,7 +54,8 @@ impl Summary {
             None => {
                 let text = line.trim_start();
                 let labelled = text.starts_with(char::is_alphabetic).then(|| text.split_once(':')).flatten();
-                let words: Vec<&str> = if text.starts_with('%') { text.split_whitespace().collect() } else { Vec::new() };
+                let words: Vec<&str> =
+                    if text.starts_with('%') { text.split_whitespace().collect() } else { Vec::new() };
                 if let ["%", time, avg, min, max] = words[..] {
                     self.units = [time, avg, min, max].map(quantity::nanoseconds_in);
                 }
@@ -72,8 +79,13 @@ impl Summary {
             label.clone_into(&mut self.label);
         }
         let group = group(&self.label).unwrap_or(unlabelled);
-        let name = if self.label.contains("(incl)") { format!("{name} (inclusive)").into() } else { names::usual(group, name) };
-        let activity = Activity { calls, total: Some(total), min: Some(min), max: Some(max), ..Activity::new(group, &name) };
+        let name = if self.label.contains("(incl)") {
+            format!("{name} (inclusive)").into()
+        } else {
+            names::usual(group, name)
+        };
+        let activity =
+            Activity { calls, total: Some(total), min: Some(min), max: Some(max), ..Activity::new(group, &name) };
         Some(Row { activity, percent, starts_group })
     }
 }

@@ -7,7 +7,9 @@ use crate::{
 };
 
 pub fn row(line: &str, csv: Option<&mut CsvLine>) -> Option<Activity> {
-    let row = |name: &str, calls: &str| Some(Activity { calls: calls.parse().ok()?, ..Activity::new(Group::UnifiedMemory, name) });
+    let row = |name: &str, calls: &str| {
+        Some(Activity { calls: calls.parse().ok()?, ..Activity::new(Group::UnifiedMemory, name) })
+    };
     if let Some((name, count)) = line.trim().strip_prefix("Total ").and_then(|rest| rest.split_once(": ")) {
         return row(name, count).filter(|_| name.starts_with("CPU "));
     }
@@ -19,5 +21,9 @@ pub fn row(line: &str, csv: Option<&mut CsvLine>) -> Option<Activity> {
     };
     // As CSV the times are all zero, and a count of faults is printed as a size.
     let [_, calls, _, _, _, size, _, name] = csv.split(line)[..] else { return None };
-    if calls.is_empty() { row(name, size.trim_end_matches('B')) } else { Some(Activity { bytes: bytes(size), ..row(name, calls)? }) }
+    if calls.is_empty() {
+        row(name, size.trim_end_matches('B'))
+    } else {
+        Some(Activity { bytes: bytes(size), ..row(name, calls)? })
+    }
 }
