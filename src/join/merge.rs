@@ -4,7 +4,7 @@ use std::{cmp::Reverse, mem};
 
 use itertools::Itertools;
 
-use crate::model::{Grade, Level, Map, Record, Run, SetBy, Source, Tag};
+use crate::model::{Grade, Level, Map, Notice, Record, Run, SetBy, Source, Tag};
 
 const USAGE_TOLERANCE: f64 = 0.05;
 
@@ -36,7 +36,7 @@ pub fn merge(run: &mut Run, mut other: Run) {
             run.put(dimension);
         }
     }
-    run.dimensions.sort_by_key(|dimension| (crate::model::dimension::position(&dimension.key), dimension.key));
+    sort_dimensions(run);
     run.status = run.status.max(other.status);
     run.result = run.result.or(other.result);
     run.detail.requests = run.detail.requests.take().or(other.detail.requests);
@@ -52,6 +52,11 @@ pub fn merge(run: &mut Run, mut other: Run) {
         run.records.clear();
         run.set_profile(*profile);
     }
+}
+
+/// Puts dimensions in an order that does not depend on which files a run had.
+pub fn sort_dimensions(run: &mut Run) {
+    run.dimensions.sort_by_cached_key(|dimension| (crate::model::dimension::position(&dimension.key), dimension.key));
 }
 
 /// Each metric comes whole from the best grade of file that has it; within a grade, more digits win.
@@ -94,5 +99,5 @@ fn keep_usage(summary: &mut Run, raw: &mut Run) {
         true => "the answers hold reasoning, which GenAI-Perf does not count",
         false => "GenAI-Perf counted with another tokenizer than the server's",
     };
-    summary.note(Level::Warning, format!("The summary gives {theirs:.1} output tokens/s and the server's usage {usage:.1}, because {cause}. Both are shown."));
+    summary.notify(Notice { file: summary.sources[0].path, ..Notice::new(Level::Warning, format!("The summary gives {theirs:.1} output tokens/s and the server's usage {usage:.1}, because {cause}. Both are shown."));
 }

@@ -100,6 +100,7 @@ fn join(runs: &mut Vec<Run>, fragments: Vec<Run>) {
                 merge::merge(&mut runs[at], fragment);
                 continue;
             }
+            merge::sort_dimensions(&mut fragment);
             near.push(runs.len());
         }
         fragment.id = RunId(id);

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::Keys;
 use crate::model::{
-    Kind, Map, Role, Run, Sym,
+    Kind, Map, Role, Run, Status, Sym,
     dimension::{LOADS, phrase},
 };
 
@@ -40,6 +40,14 @@ fn split(runs: &[&Run], mut groups: Vec<Vec<usize>>, keys: &[Sym], parts: &mut [
     groups
 }
 
+fn regroup<K: Ord>(groups: Vec<Vec<usize>>, key: impl Fn(usize) -> K) -> Vec<Vec<usize>> {
+    let parts = |mut group: Vec<usize>| {
+        group.sort_by_key(|at| key(*at));
+        group.chunk_by(|a, b| key(*a) == key(*b)).map(Vec::from).collect_vec()
+    };
+    groups.into_iter().flat_map(parts).collect()
+}
+
 pub fn assign(runs: &mut [Run], keys: &Keys) {
     let all: Vec<&Run> = runs.iter().collect();
     let private: Vec<Sym> = all
@@ -52,7 +60,7 @@ pub fn assign(runs: &mut [Run], keys: &Keys) {
     let (late, configurations): (Vec<Sym>, Vec<Sym>) =
         keys.varying(&all, &[Role::Configuration]).into_iter().partition(|key| private.contains(key));
     let mut parts = vec![Vec::new(); all.len()];
-    let mut groups = vec![(0..all.len()).collect()];
+    let mut groups = regroup(vec![(0..all.len()).collect()], |at| all[at].kind);
     // A profile is known by its file, not by the GPU or the command in it.
     if all.iter().all(|run| run.kind == Kind::Profile) {
         groups = split(&all, groups, &["folder", "run_folder", "file"].map(Sym::new), &mut parts);
@@ -64,6 +72,10 @@ pub fn assign(runs: &mut [Run], keys: &Keys) {
         let named = loads.iter().filter(|key| LOADS.contains(&key.as_str()) || loads.len() == 1);
         parts.extend(named.filter_map(|key| Some(part(*key, run.get(*key)?))));
     }
+    for (run, parts) in all.iter().zip(&mut parts).filter(|(run, parts)| run.status != Status::Valid && !parts.is_empty()) {
+        parts.push(run.status.key().into());
+    }
+    groups = regroup(groups, |at| all[at].status);
     groups = split(&all, groups, &loads, &mut vec![Vec::new(); all.len()]);
     split(&all, groups, &[&PROVENANCE.map(Sym::new)[..], &late].concat(), &mut parts);
     let names: Vec<String> = all

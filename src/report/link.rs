@@ -18,7 +18,10 @@ pub fn encode(report: &Report) -> Option<String> {
     let json = Some(file::encode(report)).filter(|json| json.len() <= MAX_UNPACKED)?;
     let mut encoder =
         ZlibEncoder::new(Vec::new(), if json.len() < 1 << 18 { Compression::best() } else { Compression::fast() });
-    let packed = encoder.write_all(&json).and_then(|()| encoder.finish()).ok()?;
+    // The flush gives the digits at the end a code table of their own.
+    let (text, digits) = json.split_at(json.iter().rposition(|byte| *byte == b'"').unwrap_or(0));
+    encoder.write_all(text).and_then(|()| encoder.flush()).and_then(|()| encoder.write_all(digits)).ok()?;
+    let packed = encoder.finish().ok()?;
     Some(format!("r{}.{}", file::VERSION, URL_SAFE_NO_PAD.encode(packed))).filter(|fragment| fragment.len() <= LONGEST)
 }
 

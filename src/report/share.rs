@@ -116,6 +116,8 @@ fn lighten(run: &mut Run) {
         *value = if value.fract() == 0.0 && value.abs() < 1e15 { *value } else { round_significant(*value, DIGITS) }
     };
     (run.sources, run.own_keys) = Default::default();
+    // In one order, runs with the same tags share their list of them.
+    run.records.sort_by_cached_key(|record| (record.tag.known().is_none(), record.tag.known().map(|_| record.tag.order())));
     run.notices.iter_mut().for_each(|notice| (notice.file, notice.line) = Default::default());
     for record in run.records.iter_mut().filter(|_| run.profile.is_none()) {
         (record.source, record.key) = Default::default();

@@ -39,6 +39,8 @@ sparse!(
         goodput: Vec<Limit>,
         shapes: Vec<Shape>,
         runs: Vec<StoredRun>,
+        /// For each run, a value for each tag of its shape. Apart from the text, digits compress better.
+        values: Vec<Vec<Number>>,
     }
 );
 
@@ -68,7 +70,6 @@ sparse!(
         name: Option<Sym>,
         status: Status,
         dimensions: Vec<Sym>,
-        values: Vec<f64>,
         /// Path, format, family, grade and digest.
         sources: Vec<(Sym, Sym, Family, Grade, String)>,
         /// Level, text, file and line.
@@ -81,6 +82,17 @@ sparse!(
         own_keys: Vec<(Sym, Sym, bool)>,
     }
 );
+
+/// A whole number is written without its `.0`.
+#[derive(PartialEq, Deserialize)]
+pub struct Number(f64);
+
+impl Serialize for Number {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let whole = self.0 as i32;
+        if f64::from(whole).to_bits() == self.0.to_bits() { whole.serialize(serializer) } else { self.0.serialize(serializer) }
+    }
+}
 
 type Points = Vec<(f64, f64)>;
 
@@ -108,7 +120,7 @@ fn flagged(positions: &[usize], at: usize) -> bool {
 impl From<&Report> for Stored {
     fn from(report: &Report) -> Self {
         let mut shapes = Set::default();
-        let runs = report.runs.iter().map(|run| StoredRun::new(run, &mut shapes)).collect();
+        let (runs, values) = report.runs.iter().map(|run| StoredRun::new(run, &mut shapes)).unzip();
         let Report { title, note, view, roles, directions, goodput, .. } = report.clone();
         Self {
             perfdrop: VERSION,
@@ -119,19 +131,19 @@ impl From<&Report> for Stored {
             directions,
             goodput,
             shapes: shapes.into_iter().collect(),
-            runs,
+            runs, values,
         }
     }
 }
 
 impl Stored {
     pub fn into_report(self) -> Result<Report, &'static str> {
-        let Self { perfdrop, title, note, view, roles, directions, goodput, shapes, runs } = self;
+        let Self { perfdrop, title, note, view, roles, directions, goodput, shapes, runs, values } = self;
         let ids: Set<u32> = runs.iter().map(|run| run.id).filter(|id| *id < u32::MAX / 2).collect();
-        if perfdrop != VERSION || runs.len() > MAX_RUNS || ids.len() < runs.len() {
+        if perfdrop != VERSION || runs.len() > MAX_RUNS || ids.len() < runs.len() || values.len() != runs.len() {
             return Err("its version, or the number or ids of its runs, is wrong");
         }
-        let runs: Option<Vec<Run>> = runs.into_iter().map(|run| run.into_run(&shapes)).collect();
+        let runs: Option<Vec<Run>> = runs.into_iter().zip(values).map(|(run, values)| run.into_run(&shapes, values)).collect();
         let mut report = Report {
             title,
             note,
@@ -148,7 +160,7 @@ impl Stored {
 }
 
 impl StoredRun {
-    fn new(run: &Run, shapes: &mut Set<Shape>) -> Self {
+    fn new(run: &Run, shapes: &mut Set<Shape>) -> (Self, Vec<Number>) {
         // Derived records and a profile's totals are worked out again on opening.
         let records: Vec<&Record> =
             run.records.iter().filter(|record| !record.derived && run.profile.is_none()).collect();
@@ -170,13 +182,12 @@ impl StoredRun {
                 .collect(),
             origins: records.iter().filter(|_| has_origins).map(|record| (record.source, record.key)).collect(),
         };
-        Self {
+        let stored = Self {
             id: run.id.0,
             shape: shapes.insert_full(shape).0,
             name: run.named.then_some(run.name),
             status: run.status,
             dimensions: run.dimensions.iter().map(|dimension| dimension.value).collect(),
-            values: records.iter().map(|record| record.value).collect(),
             sources: run
                 .sources
                 .iter()
@@ -208,13 +219,14 @@ impl StoredRun {
                 .map(|series| (series.metric, series.gpu, series.points.clone()))
                 .collect(),
             own_keys: run.own_keys.iter().map(|own| (own.key, own.json, own.is_metric)).collect(),
-        }
+        };
+ (stored, records.iter().map(|record| Number(record.value)).collect())
     }
 
-    fn into_run(self, shapes: &[Shape]) -> Option<Run> {
+    fn into_run(self, shapes: &[Shape], values: Vec<Number>) -> Option<Run> {
         let shape = shapes
             .get(self.shape)
-            .filter(|shape| shape.dimensions.len() == self.dimensions.len() && shape.tags.len() == self.values.len())?;
+            .filter(|shape| shape.dimensions.len() == self.dimensions.len() && shape.tags.len() == values.len())?;
         let dimension = |(at, (&key, value))| {
             let set_by = [(&shape.by_user, SetBy::User), (&shape.by_folders, SetBy::Folders)]
                 .into_iter()
@@ -226,7 +238,7 @@ impl StoredRun {
                 set_by: set_by.map_or(SetBy::File, |found| found.1),
             }
         };
-        let record = |(at, (&tag, value))| {
+        let record = |(at, (&tag, Number(value)))| {
             let ((source, key), plain) =
                 (shape.origins.get(at).copied().unwrap_or_default(), Record::new(tag, value, ""));
             let unit =
@@ -244,7 +256,7 @@ impl StoredRun {
             status: self.status,
             sources: self.sources.into_iter().map(source).collect::<Option<_>>()?,
             dimensions: shape.dimensions.iter().zip(self.dimensions).enumerate().map(dimension).collect(),
-            records: shape.tags.iter().zip(self.values).enumerate().map(record).collect(),
+            records: shape.tags.iter().zip(values).enumerate().map(record).collect(),
             result: shape.result,
             profile: None,
             detail: Detail {

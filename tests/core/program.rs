@@ -1,0 +1,50 @@
+//! The command-line program, as a user runs it.
+
+use std::process::{Command, Stdio};
+
+fn perfdrop(arguments: &str) -> (i32, String, String) {
+    let input = Stdio::from(std::fs::File::open("samples/nvprof/train.txt").unwrap());
+    let output = Command::new(env!("CARGO_BIN_EXE_perfdrop")).args(arguments.split(' ')).stdin(input).env_remove("PERFDROP_URL").output().unwrap();
+    (output.status.code().unwrap(), String::from_utf8(output.stdout).unwrap(), String::from_utf8(output.stderr).unwrap())
+}
+
+#[test]
+fn show_prints_the_table_with_its_totals() {
+    insta::assert_snapshot!(perfdrop("show -").1);
+}
+
+#[test]
+fn a_bad_file_is_named_and_costs_no_other() {
+    let (status, out, error) = perfdrop("export samples/mlperf LICENSE absent.json --set gpus=4");
+    assert_eq!((status, out.lines().filter(|line| line.contains(r#""gpus":"4""#)).count()), (2, 3));
+    assert!(error.contains("error: LICENSE: ") && error.contains("error: absent.json: "), "{error}");
+    assert_eq!(perfdrop("export samples").0, 0);
+}
+
+#[test]
+fn rank_exits_with_1_when_nothing_passes() {
+    let (status, out, _) = perfdrop("rank samples/sweep --limit time_to_first_token_p99<500ms --format json");
+    let ranking: serde_json::Value = serde_json::from_str(&out).unwrap();
+    assert_eq!((status, ranking["passing"][0]["name"].as_str()), (0, Some("fp8, concurrency 64")));
+    assert_eq!(perfdrop("rank samples/sweep --limit time_to_first_token_p99<1ms").0, 1);
+    let (status, _, error) = perfdrop("rank samples/sweep --minimize request_latency");
+    assert!(status == 2 && error.contains("request_latency_p99"), "{error}");
+}
+
+#[test]
+fn the_gate_passes_fails_or_declines_to_judge() {
+    let gate = |sides: &str| perfdrop(&format!("compare {sides} --fail-over 5% --format markdown --base https://example.org/p/"));
+    assert_eq!(gate("samples/sweep/fp8 samples/sweep/fp8").0, 0);
+    assert_eq!(gate("samples/sweep/fp8 samples/sweep/fp8/concurrency_4").0, 2);
+    let (status, out, _) = gate("samples/sweep/fp8 samples/sweep/bf16");
+    assert!(status == 1 && out.starts_with("Gate failed") && out.contains("(<https://example.org/p/#r1."), "{out}");
+}
+
+#[test]
+fn a_report_file_opens_again_and_no_input_is_overwritten() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("report.json").display().to_string();
+    assert_eq!(perfdrop(&format!("export samples/sweep --format report -o {path}")).0, 0);
+    assert_eq!(perfdrop(&format!("export {path} -o {path}")).0, 2);
+    assert_eq!(perfdrop(&format!("export {path}")).1, perfdrop("export samples/sweep").1);
+}

@@ -1,0 +1,140 @@
+use std::io::Write;
+
+use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
+use itertools::Itertools;
+use perfdrop::{
+    export::{data, html, markdown},
+    present::{self, Screen},
+    report::{
+        Error, Page, Report, file, link,
+        share::{Choices, for_file, for_link},
+    },
+};
+use proptest::prelude::*;
+
+use crate::support::*;
+
+const WHOLE: Choices = Choices { private: true, detail: true, view_only: false };
+
+/// Each view of the report, and the Run view of each run.
+fn views(report: &Report) -> Vec<Report> {
+    let pages = Page::ALL.iter().cartesian_product(report.kinds().into_keys().collect_vec()).map(|(page, kind)| (*page, Some(kind), None));
+    let view = |place| {
+        let mut report = report.clone();
+        (report.view.page, report.view.kind, report.view.run) = place;
+        report.view.open = ["origins", "launches", "range", "operator", "directive", "gpus", "others-0"].map(Into::into).into();
+        report
+    };
+    pages.chain(report.runs().iter().map(|run| (Page::Run, None, Some(run.id)))).map(view).collect()
+}
+
+fn text(report: &Report) -> String {
+    markdown::document(&present::render(report, Screen::TEXT))
+}
+
+#[test]
+fn nothing_planted_is_shared() {
+    let all = fixtures("");
+    assert!(all.iter().filter(|(_, bytes)| String::from_utf8_lossy(bytes).contains("planted")).count() >= 20);
+    for files in all.iter().map(std::slice::from_ref).chain([&all[..]]) {
+        for report in views(&report(files)) {
+            let shared = for_file(&report, Choices { private: false, ..WHOLE });
+            let linked = link::decode(&link::encode(&for_link(&report, Choices::default())).unwrap()).unwrap();
+            for output in [file::encode(&shared), file::encode(&linked), text(&shared).into(), html::page(&shared).into()] {
+                let output = String::from_utf8(output).unwrap().to_lowercase();
+                assert_eq!(output.find("planted").map(|at| &output[output.floor_char_boundary(at.saturating_sub(60))..at + 7]), None, "{}", files[0].0);
+            }
+        }
+    }
+}
+
+#[test]
+fn secrets_and_prompts_never_enter_a_run() {
+    let report = report(&fixtures(""));
+    let mut everything = file::encode(&report);
+    data::source_keys(&report, &mut everything).unwrap();
+    let everything = String::from_utf8(everything).unwrap();
+    assert!(everything.contains("planted-host") && everything.contains("/home/planted-user") && !everything.contains("PLANTED"));
+}
+
+#[test]
+fn runs_that_differ_only_in_private_keep_apart_under_aliases() {
+    let shared = for_file(&read("command,score\n./a --fast,1\n./a --slow,2\n"), Choices::default());
+    assert_eq!(shared.runs().iter().map(|run| run.name.as_str()).collect_vec(), ["command 1", "command 2"]);
+}
+
+#[test]
+fn a_recipient_sees_the_senders_view() {
+    for folder in ["sweep", "two-profiles", "pytorch", "requests", "mlperf"] {
+        for mut report in views(&report(&files(format!("samples/{folder}")))) {
+            report.view.open.clear();
+            let opened = link::decode(&link::encode(&for_link(&report, WHOLE)).unwrap()).unwrap();
+            assert_eq!(text(&opened), text(&report));
+        }
+    }
+}
+
+#[test]
+fn cut_altered_newer_and_oversized_links_say_so() {
+    let fragment = link::encode(&for_link(&report(&files("samples/sweep")), WHOLE)).unwrap();
+    for at in 3..fragment.len() - 1 {
+        assert_eq!(link::decode(&fragment[..at]), Err(Error::Damaged), "cut at {at}");
+        let altered = format!("{}{}{}", &fragment[..at], if &fragment[at..=at] == "A" { "B" } else { "A" }, &fragment[at + 1..]);
+        assert!(link::decode(&altered).ok().is_none_or(|same| Ok(same) == link::decode(&fragment)), "altered at {at}");
+    }
+    assert_eq!(link::decode("r2.AAAA"), Err(Error::Newer(2)));
+    assert_eq!(file::decode(br#"{"perfdrop": 2, "runs": 5}"#), Err(Error::Newer(2)));
+    assert!(matches!(file::decode(br#"{"perfdrop": 1, "runs": [{"shape": 3}]}"#), Err(Error::Invalid(_))));
+    let mut bomb = flate2::write::ZlibEncoder::new(Vec::new(), flate2::Compression::fast());
+    bomb.write_all(&vec![b' '; link::MAX_UNPACKED + 1]).unwrap();
+    assert_eq!(link::decode(&format!("r1.{}", URL_SAFE_NO_PAD.encode(bomb.finish().unwrap()))), Err(Error::TooLarge));
+}
+
+/// The files in `tests/frozen` are never rewritten: every later release must open them.
+#[test]
+fn format_1_opens_whole() {
+    let stored = std::fs::read("tests/frozen/format-1.json").unwrap();
+    let report = file::decode(&stored).unwrap();
+    let json = |bytes: &[u8]| serde_json::from_slice::<serde_json::Value>(bytes).unwrap();
+    assert_eq!(json(&file::encode(&report)), json(&stored));
+    let linked = link::decode(std::fs::read_to_string("tests/frozen/format-1.link").unwrap().trim()).unwrap();
+    insta::assert_snapshot!(text(&linked));
+}
+
+#[test]
+fn hostile_names_stay_text() {
+    let report = report(&fixtures("nvprof/summary.csv"));
+    let mut csv = Vec::new();
+    data::csv(&report, data::Rows::Activities, &mut csv).unwrap();
+    assert!(String::from_utf8(csv).unwrap().contains(",'=cmd(),"));
+    assert!(!html::page(&report).contains("<img") && html::page(&report).contains("&lt;img src=x"));
+    assert!(text(&report).contains(r"\<img src=x"));
+}
+
+proptest! {
+    #![proptest_config(seeded(48))]
+
+    #[test]
+    fn any_report_survives_the_file_exactly_and_the_link_to_six_digits(
+        chosen in prop::sample::subsequence(every_file(), 0..6),
+        own in prop::collection::vec(prop::collection::btree_map("[a-z_@. 0-9]{1,9}", (prop::num::f64::NORMAL | prop::num::f64::ZERO, "\\PC{0,12}"), 1..5), 1..4),
+        title in "\\PC{0,20}",
+        page in prop::sample::select(Page::ALL),
+    ) {
+        let line = |fields: &std::collections::BTreeMap<String, (f64, String)>| {
+            serde_json::json!({"dimensions": data::Object(fields.iter().map(|(key, it)| (key, &it.1))), "metrics": data::Object(fields.iter().map(|(key, it)| (key, it.0)))})
+        };
+        let mut report = report(&[chosen, vec![crate::support::file("own.jsonl", own.iter().map(line).join("\n"))]].concat());
+        (report.title, report.view.page, report.view.limits) = (title, page, vec!["request_latency_p99<=0.3s".parse().unwrap()]);
+        let opened = file::decode(&file::encode(&report)).unwrap();
+        prop_assert_eq!((opened.runs(), &opened.view, &opened.title), (report.runs(), &report.view, &report.title));
+        let linked = link::decode(&link::encode(&for_link(&report, WHOLE)).unwrap()).unwrap();
+        prop_assert_eq!((&linked.view, linked.runs().len()), (&report.view, report.runs().len()));
+        for (sent, got) in report.runs().iter().zip(linked.runs()) {
+            prop_assert_eq!((sent.name, &sent.dimensions, sent.records.len()), (got.name, &got.dimensions, got.records.len()));
+            for record in sent.records.iter().filter(|record| !record.derived) {
+                prop_assert!((got.value(record.tag).unwrap() - record.value).abs() <= record.value.abs() * 5e-6);
+            }
+        }
+    }
+}
