@@ -9,9 +9,11 @@ build_wasm() {
   cargo build --locked --target "$WASM" --profile "$3" --no-default-features --features "$2" --bin "$3"
   digest=$(cksum <"$built")
   if [[ $(cat "$stage.digest" 2>/dev/null) != "$digest" ]]; then
-    wasm-bindgen "$built" --target "$4" --no-typescript --remove-name-section --out-dir "$stage" --out-name "$1"
+    wasm-bindgen "$built" --target "$4" --no-typescript --out-dir "$stage" --out-name "$1"
     if has wasm-opt; then
-      wasm-opt "$5" --enable-simd --enable-bulk-memory --enable-nontrapping-float-to-int --enable-reference-types \
+      # Like functions side by side, and not merged or inlined, compress best.
+      wasm-opt "$5" --skip-pass=merge-similar-functions --skip-pass=inlining-optimizing --reorder-functions-by-name \
+        --enable-simd --enable-bulk-memory --enable-nontrapping-float-to-int --enable-reference-types \
         --enable-multivalue --enable-sign-ext "$stage/$1_bg.wasm" -o "$stage/$1_bg.wasm"
     fi
     echo "$digest" >"$stage.digest"
@@ -22,9 +24,10 @@ build_wasm() {
 build_site() {
   rm -rf dist
   mkdir -p dist/assets
-  build_wasm page page page web -Os
-  build_wasm worker worker worker no-modules -O2
-  build_wasm sqlite sqlite-worker worker no-modules -O2
+  build_wasm page page page web -Oz
+  build_wasm worker worker worker no-modules -Os
+  build_wasm extras worker,extras worker no-modules -Os
+  build_wasm sqlite sqlite-worker worker no-modules -Os
   cp style/* dist/assets
   echo 'import start from "./page.js"; start();' >dist/assets/boot.js
   # The folder is named after its content, so a cached worker never meets a newer page.

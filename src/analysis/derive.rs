@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::Limit;
-use crate::model::{Kind, Record, Requests, Run, Stat, Tag};
+use crate::model::{Kind, Ordered, Record, Requests, Run, Stat, Tag};
 
 /// Mean utilisation, in percent, from which a GPU counts as serving the run.
 const BUSY: f64 = 5.0;
@@ -69,7 +69,7 @@ pub fn derive(run: &mut Run, goodput: &[Limit]) {
 
 /// The GPUs that have readings.
 pub fn gpus(run: &Run) -> Vec<u16> {
-    run.records.iter().filter_map(|record| record.tag.gpu).sorted().dedup().collect()
+    run.records.iter().filter_map(|record| record.tag.gpu).ordered().dedup().collect()
 }
 
 /// The user's choice; else those that were in use; else all.
@@ -80,7 +80,7 @@ pub fn busy_gpus(run: &Run) -> Vec<u16> {
             .split(',')
             .filter_map(|gpu| gpu.trim().parse().ok())
             .filter(|gpu| all.contains(gpu))
-            .unique()
+            .distinct()
             .collect();
     }
     let used: Vec<u16> =

@@ -1,7 +1,7 @@
 //! The few metrics that lead each view and decide verdicts.
 
 use super::{Directions, direction};
-use crate::model::{Direction, Kind, Run, Set, Stat, Tag};
+use crate::model::{Direction, Kind, Order, Run, Set, Stat, Tag};
 
 pub const LATENCIES: [&str; 3] = ["time_to_first_token", "inter_token_latency", "request_latency"];
 
@@ -54,6 +54,6 @@ pub fn of_runs(runs: &[&Run], directions: &Directions) -> Vec<Tag> {
     let distinct = runs.iter().filter(|run| runs.len() < 2000 || shapes.insert(shape(run)));
     let mut tags: Vec<Tag> =
         distinct.flat_map(|run| of_run(run, directions)).collect::<Set<Tag>>().into_iter().collect();
-    tags.sort_by_cached_key(|tag| (tag.known().is_none(), tag.known().map(|_| tag.order())));
+    tags.order_by_key(|tag| tag.listing_order());
     tags
 }

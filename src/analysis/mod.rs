@@ -11,14 +11,14 @@ pub mod pairing;
 pub mod rank;
 pub mod sweep;
 
-use std::{cmp::Ordering, collections::BTreeMap};
+use std::cmp::Ordering;
 
 pub use condition::{Condition, Limit, contains};
 
-use crate::model::{Direction, Map, Run, Sym, Tag, dimension};
+use crate::model::{Direction, Map, Ordered, Run, Sym, Tag, dimension};
 
 /// The directions that the user has given to metrics.
-pub type Directions = BTreeMap<Sym, Direction>;
+pub type Directions = Map<Sym, Direction>;
 
 pub fn direction(tag: Tag, chosen: &Directions) -> Direction {
     chosen.get(&tag.metric).copied().unwrap_or_else(|| tag.direction())
@@ -28,7 +28,7 @@ pub fn direction(tag: Tag, chosen: &Directions) -> Direction {
 pub fn group<'a>(runs: &[&'a Run], keys: &[Sym]) -> Vec<(Vec<Option<Sym>>, Vec<&'a Run>)> {
     let mut groups: Map<Vec<Option<Sym>>, Vec<&Run>> = Map::default();
     runs.iter().for_each(|run| groups.entry(run.values_of(keys)).or_default().push(run));
-    groups.sorted_by(|a, _, b, _| compare_values(a, b)).collect()
+    groups.into_iter().ordered_by(|a, b| compare_values(&a.0, &b.0)).collect()
 }
 
 fn compare_values(a: &[Option<Sym>], b: &[Option<Sym>]) -> Ordering {
@@ -52,7 +52,5 @@ pub fn tags(runs: &[&Run]) -> Map<Tag, (Sym, usize)> {
     runs.iter()
         .flat_map(|run| &run.records)
         .for_each(|record| tags.entry(record.tag).or_insert((record.unit, 0)).1 += 1);
-    // A file's own keys stay in its order.
-    tags.sort_by_cached_key(|tag, _| (tag.gpu.is_some(), tag.known().is_none(), tag.known().map(|_| tag.order())));
-    tags
+    tags.into_iter().ordered_by_key(|(tag, _)| tag.listing_order()).collect()
 }

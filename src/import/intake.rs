@@ -5,8 +5,8 @@ use std::{io, mem, rc::Rc};
 use flate2::write::MultiGzDecoder;
 
 use super::{
-    Refusal,
-    container::{Budget, Indexed, MAX_BUFFERED, MAX_DEPTH, Members, damaged},
+    Indexed, Refusal,
+    container::{Budget, MAX_BUFFERED, MAX_DEPTH, Members, damaged},
     registry,
     text::Text,
 };
@@ -181,6 +181,12 @@ pub(super) fn entry(input: &Input, mut outcome: Outcome, digest: u64) -> Entry {
     for run in outcome.runs_mut() {
         run.sources.iter_mut().for_each(|source| (source.path, source.digest) = (path, digest));
         run.notices.iter_mut().for_each(|notice| notice.file = path);
+    }
+    let is_mangled = |run: &crate::model::Run| {
+        run.profile.iter().flat_map(|profile| &profile.activities).any(|row| row.name.starts_with("_Z"))
+    };
+    if !cfg!(feature = "extras") && outcome.runs_mut().iter().any(is_mangled) {
+        outcome = Outcome::Needs(crate::model::Tier::Extras);
     }
     Entry { path, outcome }
 }

@@ -2,6 +2,7 @@
 
 mod container;
 mod documents;
+mod indexed;
 mod intake;
 mod log;
 mod mapping;
@@ -12,10 +13,14 @@ mod results;
 mod serving;
 mod table;
 mod text;
+#[cfg(feature = "extras")]
+mod zip;
 
+#[cfg(feature = "extras")]
+pub use self::zip::read_zip;
+pub use indexed::Indexed;
 #[cfg(feature = "sqlite")]
-pub use container::read_database;
-pub use container::{Indexed, read_zip};
+pub use indexed::read_database;
 pub use intake::{HEAD, Intake, read_bytes};
 
 use crate::model::{Input, Outcome};
@@ -31,6 +36,8 @@ enum Refusal {
     /// It repeats numbers that other files hold.
     Repeat(&'static str),
     Broken(String),
+    #[cfg(not(feature = "extras"))]
+    NeedsExtras,
 }
 
 type Reading = Result<Outcome, Refusal>;
@@ -53,6 +60,8 @@ impl Refusal {
     fn outcome(self, input: &Input) -> Outcome {
         match self {
             Self::Unrelated(why) if !input.picked => Outcome::Skipped(why),
+            #[cfg(not(feature = "extras"))]
+            Self::NeedsExtras => Outcome::Needs(crate::model::Tier::Extras),
             Self::Repeat(why) => Outcome::Skipped(why.into()),
             Self::Unrelated(why) | Self::Broken(why) => Outcome::Failed(why),
         }

@@ -207,6 +207,11 @@ pub fn reader(input: &Input, head: &str) -> Result<Box<dyn Reader>, Refusal> {
         };
         return Err(Refusal::Unrelated(format!("It is a binary file of no known format. {advice}")));
     }
+    // Found now, a mangled name saves reading a large trace twice.
+    #[cfg(not(feature = "extras"))]
+    if head.contains("\"_Z") || head.contains("  _Z") {
+        return Err(Refusal::NeedsExtras);
+    }
     // A profiled program may itself print JSON first.
     let has_log_mark = || start.lines().filter(|line| line.starts_with(['=', ':', '*'])).any(super::log::has_mark);
     if !starts_document(start.as_bytes()) || has_log_mark() {
@@ -243,9 +248,7 @@ fn closed(input: &Input, head: &str) -> Option<Refusal> {
 
 /// Logs from a crashed job can hold a few stray bytes.
 fn is_binary(head: &str) -> bool {
-    let sample = &head[..head.floor_char_boundary(2048)];
-    let odd = sample
-        .chars()
-        .filter(|c| *c == '\u{fffd}' || c.is_control() && !c.is_whitespace() && !matches!(c, '\x1b' | '\x08'));
-    odd.count() * 10 > sample.len()
+    let sample = &head.as_bytes()[..head.len().min(2048)];
+    let controls = sample.iter().filter(|byte| matches!(byte, 0..=7 | 14..=26 | 28..=31)).count();
+    (controls + memchr::memmem::find_iter(sample, "\u{fffd}").count()) * 10 > sample.len()
 }

@@ -4,7 +4,7 @@ use std::{cmp::Reverse, mem};
 
 use itertools::Itertools;
 
-use crate::model::{Grade, Level, Map, Notice, Record, Run, SetBy, Source, Tag};
+use crate::model::{Grade, Level, Map, Notice, Order, Ordered, Record, Run, SetBy, Source, Tag};
 
 const USAGE_TOLERANCE: f64 = 0.05;
 
@@ -18,7 +18,7 @@ pub fn merge(run: &mut Run, mut other: Run) {
         mem::swap(run, &mut other);
     }
     keep_usage(run, &mut other);
-    let sources: Vec<Source> = run.sources.iter().chain(&other.sources).copied().sorted_by_key(rank).collect();
+    let sources: Vec<Source> = run.sources.iter().chain(&other.sources).copied().ordered_by_key(rank).collect();
     let renumbered = |part: &Run| {
         let place = |record: &Record| {
             sources.iter().position(|source| part.sources.get(usize::from(record.source)) == Some(source))
@@ -43,10 +43,10 @@ pub fn merge(run: &mut Run, mut other: Run) {
     run.detail.telemetry.extend(other.detail.telemetry);
     run.own_keys.extend(other.own_keys);
     other.notices.into_iter().for_each(|notice| run.notify(notice));
-    run.notices.sort_by_key(|notice| notice.file);
+    run.notices.order_by_key(|notice| notice.file);
     // A profile with single launches has all that its summary has, to the nanosecond.
     let mut profiles =
-        run.profile.take().into_iter().chain(other.profile).sorted_by_key(|profile| profile.gpus.is_empty());
+        run.profile.take().into_iter().chain(other.profile).ordered_by_key(|profile| profile.gpus.is_empty());
     if let Some(mut profile) = profiles.next() {
         profiles.for_each(|other| profile.complete_with(*other));
         run.records.clear();
@@ -56,7 +56,7 @@ pub fn merge(run: &mut Run, mut other: Run) {
 
 /// Puts dimensions in an order that does not depend on which files a run had.
 pub fn sort_dimensions(run: &mut Run) {
-    run.dimensions.sort_by_cached_key(|dimension| (crate::model::dimension::position(&dimension.key), dimension.key));
+    run.dimensions.order_by_key(|dimension| (crate::model::dimension::position(&dimension.key), dimension.key));
 }
 
 /// Each metric comes whole from the best grade of file that has it; within a grade, more digits win.
@@ -72,8 +72,7 @@ fn best_records(mut records: Vec<Record>, sources: &[Source]) -> Vec<Record> {
             .or_insert(grade(record));
     }
     records.retain(|record| best[&(record.tag.metric, record.tag.gpu)] == grade(record));
-    records
-        .sort_by_cached_key(|record| (record.tag.order(), Reverse(format!("{:e}", record.value).len()), record.source));
+    records.order_by_key(|record| (record.tag.order(), Reverse(format!("{:e}", record.value).len()), record.source));
     records.dedup_by_key(|record| record.tag);
     records
 }
@@ -99,5 +98,8 @@ fn keep_usage(summary: &mut Run, raw: &mut Run) {
         true => "the answers hold reasoning, which GenAI-Perf does not count",
         false => "GenAI-Perf counted with another tokenizer than the server's",
     };
-    summary.notify(Notice { file: summary.sources[0].path, ..Notice::new(Level::Warning, format!("The summary gives {theirs:.1} output tokens/s and the server's usage {usage:.1}, because {cause}. Both are shown."));
+    let text = format!(
+        "The summary gives {theirs:.1} output tokens/s and the server's usage {usage:.1}, because {cause}. Both are shown."
+    );
+    summary.notify(Notice { file: summary.sources[0].path, ..Notice::new(Level::Warning, text) });
 }

@@ -67,7 +67,7 @@ pub fn add(runs: &mut Vec<Run>, systems: &mut Vec<Run>, entries: Vec<Entry>) -> 
             }
             Outcome::Skipped(why) => Fate::Skipped(why),
             Outcome::Failed(why) => Fate::Failed(why),
-            Outcome::Report(_) | Outcome::NeedsSqlite => {
+            Outcome::Report(_) | Outcome::Needs(_) => {
                 Fate::Failed("It cannot be opened from here. Open it by itself.".into())
             }
         };

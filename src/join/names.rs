@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::Keys;
 use crate::model::{
-    Kind, Map, Role, Run, Status, Sym,
+    Kind, Map, Order, Ordered, Role, Run, Status, Sym,
     dimension::{LOADS, phrase},
 };
 
@@ -42,7 +42,7 @@ fn split(runs: &[&Run], mut groups: Vec<Vec<usize>>, keys: &[Sym], parts: &mut [
 
 fn regroup<K: Ord>(groups: Vec<Vec<usize>>, key: impl Fn(usize) -> K) -> Vec<Vec<usize>> {
     let parts = |mut group: Vec<usize>| {
-        group.sort_by_key(|at| key(*at));
+        group.order_by_key(|at| key(*at));
         group.chunk_by(|a, b| key(*a) == key(*b)).map(Vec::from).collect_vec()
     };
     groups.into_iter().flat_map(parts).collect()
@@ -55,7 +55,7 @@ pub fn assign(runs: &mut [Run], keys: &Keys) {
         .flat_map(|run| &run.dimensions)
         .filter(|dimension| dimension.private)
         .map(|dimension| dimension.key)
-        .unique()
+        .distinct()
         .collect();
     let (late, configurations): (Vec<Sym>, Vec<Sym>) =
         keys.varying(&all, &[Role::Configuration]).into_iter().partition(|key| private.contains(key));
@@ -72,7 +72,9 @@ pub fn assign(runs: &mut [Run], keys: &Keys) {
         let named = loads.iter().filter(|key| LOADS.contains(&key.as_str()) || loads.len() == 1);
         parts.extend(named.filter_map(|key| Some(part(*key, run.get(*key)?))));
     }
-    for (run, parts) in all.iter().zip(&mut parts).filter(|(run, parts)| run.status != Status::Valid && !parts.is_empty()) {
+    for (run, parts) in
+        all.iter().zip(&mut parts).filter(|(run, parts)| run.status != Status::Valid && !parts.is_empty())
+    {
         parts.push(run.status.key().into());
     }
     groups = regroup(groups, |at| all[at].status);

@@ -1,9 +1,7 @@
 //! The dimensions of a set of runs: their roles, and which of them vary.
 
-use std::collections::BTreeMap;
-
 use crate::model::{
-    Map, Role, Run, Set, Sym,
+    Map, Ordered, Role, Run, Set, Sym,
     dimension::{self, CONFIGURATIONS, LOADS},
 };
 
@@ -12,19 +10,21 @@ use crate::model::{
 pub struct Keys(Map<Sym, Role>);
 
 impl Keys {
-    pub fn of(runs: &[Run], chosen: &BTreeMap<Sym, Role>) -> Self {
+    pub fn of(runs: &[Run], chosen: &Map<Sym, Role>) -> Self {
         let keys: Set<Sym> = runs.iter().flat_map(|run| &run.dimensions).map(|dimension| dimension.key).collect();
         let loads: Vec<Sym> = keys.iter().copied().filter(|key| LOADS.contains(&key.as_str())).collect();
         let role = |key: Sym| match dimension::usual_role(&key) {
             Role::Configuration if !loads.is_empty() && follows(runs, key, &loads) => Role::Load,
             usual => usual,
         };
-        let mut roles: Map<Sym, Role> =
-            keys.into_iter().map(|key| (key, chosen.get(&key).copied().unwrap_or_else(|| role(key)))).collect();
-        roles.sort_by_cached_key(|key, role| {
-            (*role, dimension::position(key), key.starts_with("folder").then_some(*key))
-        });
-        Self(roles)
+        let roles = keys.into_iter().map(|key| (key, chosen.get(&key).copied().unwrap_or_else(|| role(key))));
+        Self(
+            roles
+                .ordered_by_key(|(key, role)| {
+                    (*role, dimension::position(key), key.starts_with("folder").then_some(*key))
+                })
+                .collect(),
+        )
     }
 
     pub fn role(&self, key: Sym) -> Role {

@@ -62,8 +62,16 @@ pub enum Outcome {
     Report(String),
     Skipped(String),
     Failed(String),
-    /// A database met a build that has no SQLite.
-    NeedsSqlite,
+    /// The file is beyond the build that met it.
+    Needs(Tier),
+}
+
+/// The page's builds of the reader, smallest first. Each can do all that the one before can.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Tier {
+    Common,
+    Extras,
+    Sqlite,
 }
 
 impl Outcome {

@@ -10,7 +10,13 @@ pub fn without_parameters(name: &str) -> &str {
         match byte {
             b'<' => depth += 1,
             b'>' => depth = depth.saturating_sub(1),
-            b'(' if depth == 0 && at > 0 && name.as_bytes()[at - 1] != b' ' && !name[at..].starts_with(ANONYMOUS[0]) => return name[..at].trim_end(),
+            b'(' if depth == 0
+                && at > 0
+                && name.as_bytes()[at - 1] != b' '
+                && !name[at..].starts_with(ANONYMOUS[0]) =>
+            {
+                return name[..at].trim_end();
+            }
             _ => {}
         }
     }

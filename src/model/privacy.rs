@@ -1,8 +1,8 @@
 //! What may never enter a run (secrets, prompts), and what enters marked as private (hosts, paths, commands).
 
-use std::{borrow::Cow, net::Ipv4Addr};
+use std::{borrow::Cow, cell::RefCell, net::Ipv4Addr};
 
-use super::dimension::snake_case;
+use super::{Map, dimension::snake_case};
 
 const REMOVED: &str = "<removed>";
 
@@ -56,15 +56,54 @@ const PRIVATE_WORDS: &[&str] = &[
     "node", "nodename", "machine", "user", "username", "email", "target",
 ];
 
+/// What a key says about its value.
+#[derive(Clone, Copy, PartialEq)]
+enum Secrecy {
+    Never,
+    IfToken,
+    UnlessNumber,
+    UnlessLabel,
+    Always,
+}
+
+fn secrecy(key: &str) -> Secrecy {
+    // Ten thousand files repeat the same few keys.
+    thread_local!(static JUDGED: RefCell<Map<String, Secrecy>> = RefCell::default());
+    let judge = || {
+        let key = snake_case(key);
+        match key.rsplit('_').next().unwrap_or_default() {
+            _ if key == "env" => Secrecy::UnlessLabel,
+            _ if CREDENTIALS.iter().any(|word| key.contains(word)) || key.starts_with("environment_") => {
+                Secrecy::Always
+            }
+            _ if key.split('_').any(|word| SECTIONS.contains(&word)) => Secrecy::Always,
+            last if TEXTS.contains(&last) || last.ends_with("token") || last.ends_with("prompt") => {
+                Secrecy::UnlessNumber
+            }
+            "key" => Secrecy::IfToken,
+            _ => Secrecy::Never,
+        }
+    };
+    JUDGED.with_borrow_mut(|judged| {
+        judged.truncate(4096);
+        judged.get(key).copied().unwrap_or_else(|| *judged.entry(key.into()).or_insert(judge()))
+    })
+}
+
+/// Whether a key can hold a secret at all.
+pub fn may_be_secret(key: &str) -> bool {
+    secrecy(key) != Secrecy::Never
+}
+
 /// Whether a key and its value must never be kept.
 pub fn is_secret(key: &str, value: &str) -> bool {
-    let key = snake_case(key);
-    let last = key.rsplit('_').next().unwrap_or_default();
-    let in_section = key.split('_').any(|word| SECTIONS.contains(&word)) || key.starts_with("environment_");
-    CREDENTIALS.iter().any(|word| key.contains(word))
-        || in_section && !(key == "env" && is_label(value))
-        || TEXTS.contains(&last) && !starts_with_number(value)
-        || last == "key" && looks_like_token(value)
+    match secrecy(key) {
+        Secrecy::Never => false,
+        Secrecy::IfToken => looks_like_token(value),
+        Secrecy::UnlessNumber => !starts_with_number(value),
+        Secrecy::UnlessLabel => !is_label(value),
+        Secrecy::Always => true,
+    }
 }
 
 /// `env: "prod"` names a setting; an environment is a list or an object.
@@ -79,8 +118,11 @@ fn starts_with_number(value: &str) -> bool {
 
 fn looks_like_token(word: &str) -> bool {
     let word = word.trim_matches(['"', '\'']);
+    if word.len() < 16 || !TOKEN_PREFIXES.iter().any(|prefix| word.starts_with(prefix)) {
+        return false;
+    }
     let random = word.bytes().any(|byte| byte.is_ascii_digit()) || word.len() >= 30;
-    word.len() >= 16 && random && !word.contains('/') && TOKEN_PREFIXES.iter().any(|prefix| word.starts_with(prefix))
+    random && !word.contains('/')
 }
 
 /// Whether a dimension stays on its owner's screen.
@@ -133,7 +175,9 @@ pub fn without_locations(text: &str) -> Cow<'_, str> {
 
 /// A value, such as a command line, without secret flags, tokens, or the credentials and query of an address.
 pub fn without_secrets(text: &str) -> Cow<'_, str> {
-    if !text.contains([' ', '=', '@', '?']) && !looks_like_token(text) {
+    let has_flag = text.starts_with('-') || text.as_bytes().windows(2).any(|pair| pair == b" -");
+    let has_word = || text.split(' ').any(|word| word == "Bearer" || looks_like_token(word));
+    if !has_flag && !text.bytes().any(|byte| matches!(byte, b'=' | b'@' | b'?')) && !has_word() {
         return Cow::Borrowed(text);
     }
     let mut kept: Vec<Cow<'_, str>> = Vec::new();

@@ -100,6 +100,11 @@ impl Tag {
         (self.gpu.is_some(), catalogue::position(&self.metric).unwrap_or(usize::MAX), self.metric, self.gpu, self.stat)
     }
 
+    /// As `order`, but a file's own keys all tie, and so stay in the file's order.
+    pub fn listing_order(self) -> impl Ord {
+        (self.gpu.is_some(), self.known().is_none(), self.known().map(|_| self.order()))
+    }
+
     /// Less spread is better for any metric that has a direction.
     pub fn direction(self) -> Direction {
         match self.known().map_or(Direction::Neither, |metric| metric.direction) {

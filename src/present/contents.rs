@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::format::count;
 use crate::{
-    model::Run,
+    model::{Ordered, Run},
     report::{
         Report,
         share::{Choices, DIGITS, has_detail},
@@ -24,7 +24,7 @@ pub fn contents(whole: &Report, shared: &Report, choices: Choices) -> Vec<String
         (all > 0).then(|| if kept < all { format!("{kept} of {}", count(all, noun)) } else { count(all, noun) })
     };
     let dimensions = whole.runs().iter().flat_map(|run| &run.dimensions);
-    let private = dimensions.filter(|dimension| dimension.private).map(|dimension| dimension.key).unique().join(", ");
+    let private = dimensions.filter(|dimension| dimension.private).map(|dimension| dimension.key).distinct().join(", ");
     let lines = [
         Some(format!(
             "{}, to {DIGITS} digits, and this view.",

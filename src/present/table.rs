@@ -8,7 +8,7 @@ use super::{
     format::{self, Scale},
 };
 use crate::{
-    model::{Run, RunId, Sym, Tag, dimension, kernel_name},
+    model::{Order, Run, RunId, Sym, Tag, dimension, kernel_name},
     report::{Page, View},
     stats,
 };
@@ -141,7 +141,7 @@ impl Cell {
     fn show(self, scale: Scale<'_>) -> Shown {
         let (text, full) = match self.value {
             Value::Empty => (String::new(), None),
-            Value::Text(text) => (format::clipped(&text, 90), Some(text)),
+            Value::Text(text) => (format::clipped(&text, if self.run.is_some() { 90 } else { 44 }), Some(text)),
             Value::Code(name) => (kernel_name::short(&name), Some(name)),
             Value::Number(value) => (scale.show(value), None),
             Value::Written(text, _) => (text, None),
@@ -222,7 +222,7 @@ impl<'a> Source<'a> {
                 Widget::Button,
                 move |view, _| {
                     view.sorts.insert(id, (key, descending.map_or(numeric, |descending| !descending)));
-                    view.pages.remove(&id);
+                    view.pages.shift_remove(&id);
                 },
             );
             Header { control, tip: column.tip, numeric, descending }
@@ -268,7 +268,7 @@ impl<'a> Source<'a> {
     fn sorted(&self, column: usize, descending: bool) -> Vec<usize> {
         let values = (0..self.length).map(|row| (row, (self.cell)(row, column).value));
         let (empty, mut filled): (Vec<_>, Vec<_>) = values.partition(|(_, value)| matches!(value, Value::Empty));
-        filled.sort_by(|a, b| if descending { compare(&b.1, &a.1) } else { compare(&a.1, &b.1) });
+        filled.order_by(|a, b| if descending { compare(&b.1, &a.1) } else { compare(&a.1, &b.1) });
         filled.into_iter().chain(empty).map(|(row, _)| row).collect()
     }
 

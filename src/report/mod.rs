@@ -8,14 +8,14 @@ mod stored;
 mod stored_profile;
 mod view;
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::sync::Arc;
 
 pub use view::{Page, Side, View};
 
 use crate::{
     analysis::{Condition, Directions, Limit, derive::derive},
     join::{self, Keys},
-    model::{Kind, Map, Record, Role, Run, RunId, SetBy, Status, Sym, Tag},
+    model::{Kind, Map, Ordered, Record, Role, Run, RunId, SetBy, Status, Sym, Tag},
 };
 
 #[derive(Debug, PartialEq, thiserror::Error)]
@@ -37,7 +37,7 @@ pub struct Report {
     pub title: String,
     pub note: String,
     /// Roles that the user has chosen.
-    pub roles: BTreeMap<Sym, Role>,
+    pub roles: Map<Sym, Role>,
     pub directions: Directions,
     /// Limits on single requests.
     pub goodput: Vec<Limit>,
@@ -109,8 +109,7 @@ impl Report {
     pub fn kinds(&self) -> Map<Kind, usize> {
         let mut kinds: Map<Kind, usize> = Map::default();
         self.runs.iter().for_each(|run| *kinds.entry(run.kind).or_default() += 1);
-        kinds.sort_keys();
-        kinds
+        kinds.into_iter().ordered().collect()
     }
 
     /// The kind of run that tables and charts show. Kinds share too few metrics to be shown together.

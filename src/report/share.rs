@@ -3,7 +3,7 @@
 use super::{Page, Report, Side};
 use crate::{
     analysis::{contains, headline},
-    model::{Detail, Map, Record, Role, Run, Set, SetBy, Sym, privacy::without_locations},
+    model::{Detail, Map, Order, Record, Role, Run, Set, SetBy, Sym, privacy::without_locations},
     stats::round_significant,
 };
 
@@ -117,7 +117,7 @@ fn lighten(run: &mut Run) {
     };
     (run.sources, run.own_keys) = Default::default();
     // In one order, runs with the same tags share their list of them.
-    run.records.sort_by_cached_key(|record| (record.tag.known().is_none(), record.tag.known().map(|_| record.tag.order())));
+    run.records.order_by_key(|record| record.tag.listing_order());
     run.notices.iter_mut().for_each(|notice| (notice.file, notice.line) = Default::default());
     for record in run.records.iter_mut().filter(|_| run.profile.is_none()) {
         (record.source, record.key) = Default::default();

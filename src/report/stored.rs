@@ -1,6 +1,6 @@
 //! Format 1 of what users store. These types are frozen with it, so the model is free to change.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -8,8 +8,8 @@ use super::{Report, View, file::VERSION, stored_profile::StoredProfile};
 use crate::{
     analysis::{Directions, Limit},
     model::{
-        Detail, Dimension, Family, Grade, Histogram, Kind, Level, MAX_RUNS, Notice, OwnKey, Record, Request, Requests,
-        Role, Run, RunId, Set, SetBy, Source, Status, Sym, Tag, Telemetry,
+        Detail, Dimension, Family, Grade, Histogram, Kind, Level, MAX_RUNS, Map, Notice, OwnKey, Record, Request,
+        Requests, Role, Run, RunId, Set, SetBy, Source, Status, Sym, Tag, Telemetry,
     },
 };
 
@@ -34,7 +34,7 @@ sparse!(
         title: String,
         note: String,
         view: View,
-        roles: BTreeMap<Sym, Role>,
+        roles: Map<Sym, Role>,
         directions: Directions,
         goodput: Vec<Limit>,
         shapes: Vec<Shape>,
@@ -90,7 +90,11 @@ pub struct Number(f64);
 impl Serialize for Number {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let whole = self.0 as i32;
-        if f64::from(whole).to_bits() == self.0.to_bits() { whole.serialize(serializer) } else { self.0.serialize(serializer) }
+        if f64::from(whole).to_bits() == self.0.to_bits() {
+            whole.serialize(serializer)
+        } else {
+            self.0.serialize(serializer)
+        }
     }
 }
 
@@ -131,7 +135,8 @@ impl From<&Report> for Stored {
             directions,
             goodput,
             shapes: shapes.into_iter().collect(),
-            runs, values,
+            runs,
+            values,
         }
     }
 }
@@ -143,7 +148,8 @@ impl Stored {
         if perfdrop != VERSION || runs.len() > MAX_RUNS || ids.len() < runs.len() || values.len() != runs.len() {
             return Err("its version, or the number or ids of its runs, is wrong");
         }
-        let runs: Option<Vec<Run>> = runs.into_iter().zip(values).map(|(run, values)| run.into_run(&shapes, values)).collect();
+        let runs: Option<Vec<Run>> =
+            runs.into_iter().zip(values).map(|(run, values)| run.into_run(&shapes, values)).collect();
         let mut report = Report {
             title,
             note,
@@ -220,7 +226,7 @@ impl StoredRun {
                 .collect(),
             own_keys: run.own_keys.iter().map(|own| (own.key, own.json, own.is_metric)).collect(),
         };
- (stored, records.iter().map(|record| Number(record.value)).collect())
+        (stored, records.iter().map(|record| Number(record.value)).collect())
     }
 
     fn into_run(self, shapes: &[Shape], values: Vec<Number>) -> Option<Run> {

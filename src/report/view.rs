@@ -1,13 +1,11 @@
 //! What the user is looking at, as one value. It is stored as it stands, so a change here is a change of format.
 
-use std::collections::BTreeMap;
-
 use serde::{Deserialize, Serialize};
 
 use super::stored::{is_default, sparse};
 use crate::{
     analysis::{Limit, rank::Objective},
-    model::{Group, Kind, RunId, Sym, Tag, keyed_enum},
+    model::{Group, Kind, Map, RunId, Sym, Tag, keyed_enum},
 };
 
 keyed_enum!(Page {
@@ -38,14 +36,14 @@ sparse!(
         all_statuses: bool,
         ticked: Vec<RunId>,
         /// Columns that the user has added or taken away.
-        columns: BTreeMap<Sym, bool>,
+        columns: Map<Sym, bool>,
         group_by: Vec<Sym>,
         /// The dimension whose values are a pivot's columns.
         pivot: Option<Sym>,
         metric: Option<Tag>,
         /// By table: the column that it is sorted by and whether descending, and its page.
-        sorts: BTreeMap<Sym, (Sym, bool)>,
-        pages: BTreeMap<Sym, usize>,
+        sorts: Map<Sym, (Sym, bool)>,
+        pages: Map<Sym, usize>,
         /// The sections that are unfolded.
         open: Vec<Sym>,
         run: Option<RunId>,

@@ -60,10 +60,14 @@ impl<'a> Lookup<'a> for Json<'a> {
     }
 
     fn at(&self, paths: &str) -> Option<&Json<'a>> {
-        paths.split('|').find_map(|path| {
-            let found = path.split('>').try_fold(self, |value, step| match value {
-                Json::Array(items) => items.get(step.parse::<usize>().ok()?),
-                _ => value.members().iter().rfind(|(key, _)| key.eq_ignore_ascii_case(step)).map(|member| &member.1),
+        paths.as_bytes().split(|byte| *byte == b'|').find_map(|path| {
+            let found = path.split(|byte| *byte == b'>').try_fold(self, |value, step| match value {
+                Json::Array(items) => items.get(str::from_utf8(step).ok()?.parse::<usize>().ok()?),
+                _ => value
+                    .members()
+                    .iter()
+                    .rfind(|(key, _)| key.as_bytes().eq_ignore_ascii_case(step))
+                    .map(|member| &member.1),
             });
             found.filter(|value| !matches!(value, Json::Null))
         })

@@ -54,3 +54,9 @@ pub fn plain(text: &str, decimal: char) -> Cow<'_, str> {
 pub fn parse(text: &str, decimal: char) -> Option<f64> {
     plain(text, decimal).parse().ok().filter(|number: &f64| number.is_finite())
 }
+
+/// Digits alone, as an integer. Checking each step for overflow would cost a 128-bit product on wasm.
+pub fn digits(text: &[u8]) -> Option<i64> {
+    let push = |value: u64, byte: &u8| byte.is_ascii_digit().then(|| value * 10 + u64::from(byte - b'0'));
+    (1..=19).contains(&text.len()).then(|| text.iter().try_fold(0, push))??.try_into().ok()
+}

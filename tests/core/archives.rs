@@ -50,7 +50,10 @@ fn a_cut_archive_fails_and_marks_what_it_kept() {
     for archive in [gzip(&trace[0].1), tar(&trace), gzip(&tar(&trace)), zip(&trace)] {
         let mut report = Report::default();
         let log = add(&mut report, &[file("cut", &archive[..archive.len() * 2 / 3])]);
-        assert!(log.iter().any(|logged| matches!(&logged.fate, Fate::Failed(why) if why.contains("cut off"))), "{log:?}");
+        assert!(
+            log.iter().any(|logged| matches!(&logged.fate, Fate::Failed(why) if why.contains("cut off"))),
+            "{log:?}"
+        );
         assert!(report.runs().iter().all(|run| run.is_partial()));
     }
 }
@@ -63,7 +66,10 @@ fn a_cut_database_says_so() {
 
 #[test]
 fn deep_nesting_is_refused() {
-    assert!(failure("a.gz", (0..6).fold(b"{\"x\": 1}".to_vec(), |bytes, _| gzip(&bytes))).contains("nested more than 4 deep"));
+    assert!(
+        failure("a.gz", (0..6).fold(b"{\"x\": 1}".to_vec(), |bytes, _| gzip(&bytes)))
+            .contains("nested more than 4 deep")
+    );
 }
 
 #[test]

@@ -10,11 +10,19 @@ fn draw(values: &[f64], log: bool) -> Vec<String> {
     let axis = || Axis { log, ..Axis::new("Time", "ms") };
     let plot = |style| {
         let series = vec![Series::new("a", 0, style, values.iter().map(|value| (*value, *value)))];
-        let rules = values.iter().take(1).map(|value| Rule { on_x: true, value: *value, label: "limit".into() }).collect();
+        let rules =
+            values.iter().take(1).map(|value| Rule { on_x: true, value: *value, label: "limit".into() }).collect();
         Plot { x: axis().tight(), y: axis(), series, rules, ..Plot::default() }.draw(600)
     };
-    let bars = values.iter().map(|value| Bar { label: "a".into(), value: *value, text: format::number(*value), colour: 0 }).collect();
-    [Style::Marked, Style::Columns(1.0), Style::Area, Style::Dashed].map(plot).into_iter().chain([Bars { title: String::new(), bars, note: String::new() }.draw(600)]).collect()
+    let bars = values
+        .iter()
+        .map(|value| Bar { label: "a".into(), value: *value, text: format::number(*value), colour: 0 })
+        .collect();
+    [Style::Marked, Style::Columns(1.0), Style::Area, Style::Dashed]
+        .map(plot)
+        .into_iter()
+        .chain([Bars { title: String::new(), bars, note: String::new() }.draw(600)])
+        .collect()
 }
 
 #[test]
@@ -32,8 +40,14 @@ fn degenerate_data_still_gets_axes_with_labels() {
 
 #[test]
 fn numbers_read_well() {
-    assert_eq!([666.626, 5120.4, 0.164_49, -2.0, 1_221_734.5, 1e-7].map(format::number), ["666.6", "5,120", "0.1645", "−2", "1,221,730", "1.00e−7"]);
-    assert_eq!([format::quantity(0.25, "ms"), format::quantity(14_300.6, "ms"), format::change(-0.6877)], ["250 µs", "14.30 s", "−68.8%"]);
+    assert_eq!(
+        [666.626, 5120.4, 0.164_49, -2.0, 1_221_734.5, 1e-7].map(format::number),
+        ["666.6", "5,120", "0.1645", "−2", "1,221,730", "1.00e−7"]
+    );
+    assert_eq!(
+        [format::quantity(0.25, "ms"), format::quantity(14_300.6, "ms"), format::change(-0.6877)],
+        ["250 µs", "14.30 s", "−68.8%"]
+    );
 }
 
 proptest! {

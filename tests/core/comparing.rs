@@ -8,11 +8,7 @@ use perfdrop::{
     report::Report,
     stats::significance::{holm, welch},
 };
-use proptest::{
-    prelude::*,
-    strategy::ValueTree,
-    test_runner::TestRunner,
-};
+use proptest::{prelude::*, strategy::ValueTree, test_runner::TestRunner};
 
 use crate::support::*;
 
@@ -32,10 +28,18 @@ fn gate(baseline: &str, candidate: &str) -> (usize, String) {
 
 #[test]
 fn sets_pair_on_what_varies_within_them() {
-    let set = |model: &str, loads: &[u32]| read(format!("model,concurrency,request_throughput\n{}\n", loads.iter().map(|load| format!("{model},{load},5")).join("\n")));
+    let set = |model: &str, loads: &[u32]| {
+        read(format!(
+            "model,concurrency,request_throughput\n{}\n",
+            loads.iter().map(|load| format!("{model},{load},5")).join("\n")
+        ))
+    };
     with(set("a", &[24, 48, 96]), &set("b", &[96, 48, 192]), |comparison| {
         assert_eq!(comparison.pairs.iter().map(|pair| &pair.name).collect_vec(), ["concurrency 48", "concurrency 96"]);
-        assert_eq!(comparison.unpaired.each_ref().map(|runs| runs[0].dimension("concurrency").unwrap().as_str()), ["24", "192"]);
+        assert_eq!(
+            comparison.unpaired.each_ref().map(|runs| runs[0].dimension("concurrency").unwrap().as_str()),
+            ["24", "192"]
+        );
     });
 }
 
@@ -45,7 +49,12 @@ fn the_gate_never_passes_because_something_is_missing() {
     assert_eq!(gate(baseline, baseline), (0, String::new()));
     assert_eq!(gate(baseline, &baseline.replace("200,2", "191,2")), (0, String::new()));
     assert_eq!(gate(baseline, &baseline.replace("200,2", "189,2")).0, 1);
-    for (from, to, reason) in [("2,128,usage,200,2\n", "", "no valid partner"), ("200,2", ",2", "is missing"), ("128", "256", "output length differs"), ("usage", "events", "token source differs")] {
+    for (from, to, reason) in [
+        ("2,128,usage,200,2\n", "", "no valid partner"),
+        ("200,2", ",2", "is missing"),
+        ("128", "256", "output length differs"),
+        ("usage", "events", "token source differs"),
+    ] {
         let (regressions, unjudged) = gate(baseline, &baseline.replace(from, to));
         assert!(regressions == 0 && unjudged.contains(reason), "{unjudged}");
     }
@@ -67,11 +76,15 @@ fn noise_seldom_alarms_and_a_slowdown_is_found() {
     let mut runner = TestRunner::new(seeded(1));
     let mut normal = || (0..12).map(|_| (0.0..1.0).new_tree(&mut runner).unwrap().current()).sum::<f64>() - 6.0;
     let mut build = |slowdown: f64| {
-        let mut row = || (0..9).map(|at| 100.0 * (1.0 + 0.02 * normal()) * if at == 3 { slowdown } else { 1.0 }).join(",");
+        let mut row =
+            || (0..9).map(|at| 100.0 * (1.0 + 0.02 * normal()) * if at == 3 { slowdown } else { 1.0 }).join(",");
         read(format!("tool,{tags}\n{}\n", (0..5).map(|_| format!("vllm,{}", row())).join("\n")))
     };
-    let mut count = |slowdown: f64, found: fn(&Comparison<'_>) -> bool| (0..TRIALS).filter(|_| with(build(1.0), &build(slowdown), found)).count();
-    let alarms = count(1.0, |comparison| comparison.pairs[0].changes.iter().any(|change| change.verdict < Verdict::Same));
+    let mut count = |slowdown: f64, found: fn(&Comparison<'_>) -> bool| {
+        (0..TRIALS).filter(|_| with(build(1.0), &build(slowdown), found)).count()
+    };
+    let alarms =
+        count(1.0, |comparison| comparison.pairs[0].changes.iter().any(|change| change.verdict < Verdict::Same));
     let found = count(1.1, |comparison| comparison.pairs[0].changes[3].verdict == Verdict::Worse);
     println!("{alarms} false alarms and {found} slowdowns found, of {TRIALS} each");
     assert!(alarms * 100 <= TRIALS * 5 && found * 100 >= TRIALS * 90);
@@ -79,15 +92,37 @@ fn noise_seldom_alarms_and_a_slowdown_is_found() {
 
 #[test]
 fn kernels_match_across_profilers_and_add_up() {
-    let rows = with(report(&fixtures("nvprof/summary.txt")), &report(&fixtures("nsys/stats.txt")), |comparison| kernel_diff::diff(&comparison.pairs[0].sides));
-    let causes = rows.iter().map(|row| (row.name.split(['<', '(']).next().unwrap(), row.cause(), row.change())).sorted_by_key(|row| row.0).collect_vec();
-    assert_eq!(causes, [("[CUDA memcpy HtoD]", "called more often", 3.0), ("[CUDA memset]", "removed", -1.0), ("added", "new", 1.0), ("void scale", "slower per call", 1.0)]);
+    let rows = with(report(&fixtures("nvprof/summary.txt")), &report(&fixtures("nsys/stats.txt")), |comparison| {
+        kernel_diff::diff(&comparison.pairs[0].sides)
+    });
+    let causes = rows
+        .iter()
+        .map(|row| (row.name.split(['<', '(']).next().unwrap(), row.cause(), row.change()))
+        .sorted_by_key(|row| row.0)
+        .collect_vec();
+    assert_eq!(
+        causes,
+        [
+            ("[CUDA memcpy HtoD]", "called more often", 3.0),
+            ("[CUDA memset]", "removed", -1.0),
+            ("added", "new", 1.0),
+            ("void scale", "slower per call", 1.0)
+        ]
+    );
 }
 
 #[test]
 fn cut_names_find_their_own_instance() {
-    let profile = |names: [&str; 2]| read(format!("Time (%),Total Time (ns),Instances,Name\n75.0,3000,1,\"{}\"\n25.0,1000,1,\"{}\"\n", names[0], names[1]));
-    let (cut, whole) = (profile(["void k<(int)1, Add<fl…", "void k<(int)2, Mul<(bo…"]), profile(["void k<1, Add<float>>(int)", "void k<2, Mul<true>>(int)"]));
+    let profile = |names: [&str; 2]| {
+        read(format!(
+            "Time (%),Total Time (ns),Instances,Name\n75.0,3000,1,\"{}\"\n25.0,1000,1,\"{}\"\n",
+            names[0], names[1]
+        ))
+    };
+    let (cut, whole) = (
+        profile(["void k<(int)1, Add<fl…", "void k<(int)2, Mul<(bo…"]),
+        profile(["void k<1, Add<float>>(int)", "void k<2, Mul<true>>(int)"]),
+    );
     let rows = with(cut, &whole, |comparison| kernel_diff::diff(&comparison.pairs[0].sides));
     assert_eq!(rows.iter().map(|row| row.cause()).collect_vec(), ["same", "same"]);
 }

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use perfdrop::{
     export::data::{self, Rows},
     import::{Intake, read_bytes},
-    model::{Input, Level, Outcome, Stat},
+    model::{Input, Level, Stat},
     report::Report,
 };
 use proptest::prelude::*;
@@ -13,17 +13,30 @@ use crate::support::*;
 
 #[test]
 fn each_folder_of_fixtures_matches_its_snapshot() {
-    for folder in ["nvprof", "nsys", "nsys-csv", "ncu", "pytorch", "genai-perf", "aiperf", "triton", "mlperf", "results", "plain"] {
+    for folder in
+        ["nvprof", "nsys", "nsys-csv", "ncu", "pytorch", "genai-perf", "aiperf", "triton", "mlperf", "results", "plain"]
+    {
         let mut text = String::new();
         for run in report(&fixtures(folder)).runs() {
             let files = run.sources.iter().map(|source| source.path.rsplit('/').next().unwrap()).join(" + ");
             let dimensions = run.dimensions.iter().map(|it| format!("{}={}", it.key, it.value)).join(", ");
             let records = run.records.iter().filter(|it| !matches!(it.tag.stat, Stat::Percentile(..5000 | 7500..9900)));
-            text += &format!("{files} ({})\n  {dimensions}\n  {}\n", run.status.key(), records.map(|it| format!("{}={}", it.tag, it.value)).join(", "));
+            text += &format!(
+                "{files} ({})\n  {dimensions}\n  {}\n",
+                run.status.key(),
+                records.map(|it| format!("{}={}", it.tag, it.value)).join(", ")
+            );
             for row in run.profile.iter().flat_map(|profile| &profile.activities) {
                 let counters = row.counters.iter().map(|it| format!(" {}={} {}", it.name, it.value, it.unit)).join(",");
                 let attributed = row.attributed.map(|it| (it.total, it.own));
-                text += &format!("  {} {}: {} calls, {:?} ns, {:?} B, launched {attributed:?}{counters}\n", row.group.key(), row.name, row.calls, row.total, row.bytes);
+                text += &format!(
+                    "  {} {}: {} calls, {:?} ns, {:?} B, launched {attributed:?}{counters}\n",
+                    row.group.key(),
+                    row.name,
+                    row.calls,
+                    row.total,
+                    row.bytes
+                );
             }
             run.notices.iter().for_each(|notice| text += &format!("  ! {}\n", notice.text));
         }
@@ -58,7 +71,12 @@ fn line_ends_marks_and_utf16_change_nothing() {
     for (path, bytes) in fixtures("").into_iter().filter(|(_, bytes)| !bytes.starts_with(b"SQLite")) {
         let text = String::from_utf8(bytes).unwrap();
         let utf16 = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect_vec();
-        for variant in [text.replace('\n', "\r\n").into(), format!("\u{feff}{text}").into(), format!("\n\n{}", text.trim_end()).into(), utf16] {
+        for variant in [
+            text.replace('\n', "\r\n").into(),
+            format!("\u{feff}{text}").into(),
+            format!("\n\n{}", text.trim_end()).into(),
+            utf16,
+        ] {
             assert_eq!(content(&read(variant)), content(&read(&text)), "{path}");
         }
     }
@@ -72,7 +90,8 @@ fn a_cut_file_fails_or_says_so_wherever_its_format_can_tell() {
         for length in (0..bytes.len()).step_by(bytes.len() / 150 + 1) {
             let mut cut = Report::default();
             add(&mut cut, &[file("input", &bytes[..length])]);
-            let says_so = cut.runs().is_empty() || cut.runs().iter().flat_map(|run| &run.notices).any(|notice| notice.level >= Level::Warning);
+            let says_so = cut.runs().is_empty()
+                || cut.runs().iter().flat_map(|run| &run.notices).any(|notice| notice.level >= Level::Warning);
             assert!(!can_tell || says_so || content(&cut) == whole, "{path} cut at {length}");
         }
     }
@@ -129,7 +148,6 @@ proptest! {
             let mut intake = Intake::new(Input::picked("x"));
             bytes.chunks(size).for_each(|slice| intake.push(slice));
             let sliced = intake.finish();
-            prop_assert!(!matches!(sliced[0].outcome, Outcome::NeedsSqlite));
             prop_assert_eq!(sliced, read_bytes(Input::picked("x"), &bytes), "{}", path);
         }
     }

@@ -40,7 +40,11 @@ fn source_keys_equal_the_converters() {
     for (path, line) in entries(&lines) {
         let mut ours = Vec::new();
         data::source_keys(&report(&files(corpus("results").join(path))), &mut ours).unwrap();
-        assert_eq!(serde_json::from_slice::<Value>(&ours).unwrap(), serde_json::from_str::<Value>(line.as_str().unwrap()).unwrap(), "{path}");
+        assert_eq!(
+            serde_json::from_slice::<Value>(&ours).unwrap(),
+            serde_json::from_str::<Value>(line.as_str().unwrap()).unwrap(),
+            "{path}"
+        );
     }
 }
 
@@ -50,9 +54,12 @@ fn goodput_equals_genai_perfs() {
     for name in ["gen-chat", "gen-completions"] {
         let theirs = expected(&format!("llm/oracle/{name}.expected.json"));
         let mut report = report(&files(corpus(&format!("llm/oracle/inputs/{name}.json"))));
-        report.goodput = entries(&theirs["goodput"]).map(|(metric, bound)| format!("{metric}_avg<={bound}").parse().unwrap()).collect();
+        report.goodput = entries(&theirs["goodput"])
+            .map(|(metric, bound)| format!("{metric}_avg<={bound}").parse().unwrap())
+            .collect();
         report.edit(|_| ());
-        let ratio = value(&report.runs()[0], "goodput_within_limits_avg").unwrap() / theirs["experiments"][0]["records"]["request_goodput_avg"].as_f64().unwrap();
+        let ratio = value(&report.runs()[0], "goodput_within_limits_avg").unwrap()
+            / theirs["experiments"][0]["records"]["request_goodput_avg"].as_f64().unwrap();
         assert!((ratio - 1.0).abs() < 1e-9, "{name}");
     }
 }
@@ -67,10 +74,22 @@ fn rankings_equal_genai_perfs() {
         let usual = json!({"request_throughput_avg": 1});
         let objectives = |weights: &Value| {
             let sum: f64 = entries(weights).map(|(_, weight)| weight.as_f64().unwrap()).sum();
-            entries(weights).map(|(tag, weight)| Objective { tag: Tag::parse(tag), weight: Tag::parse(tag).direction().sign() * weight.as_f64().unwrap() / sum }).collect_vec()
+            entries(weights)
+                .map(|(tag, weight)| Objective {
+                    tag: Tag::parse(tag),
+                    weight: Tag::parse(tag).direction().sign() * weight.as_f64().unwrap() / sum,
+                })
+                .collect_vec()
         };
-        let objectives = [Some(&scenario["perf_objectives"]).filter(|it| !it.is_null()).unwrap_or(&usual), &scenario["gpu_objectives"]].map(objectives).concat();
-        let limit = |(tag, bound): (&String, _)| format!("{tag}{}{bound}", if Tag::parse(tag).direction().sign() < 0.0 { '<' } else { '>' }).parse().unwrap();
+        let objectives = [
+            Some(&scenario["perf_objectives"]).filter(|it| !it.is_null()).unwrap_or(&usual),
+            &scenario["gpu_objectives"],
+        ]
+        .map(objectives)
+        .concat();
+        let limit = |(tag, bound): (&String, _)| {
+            format!("{tag}{}{bound}", if Tag::parse(tag).direction().sign() < 0.0 { '<' } else { '>' }).parse().unwrap()
+        };
         let ranking = rank(&report.counted(), &objectives, &entries(&scenario["constraints"]).map(limit).collect_vec());
         let names = [ranking.passing, ranking.failing].map(|runs| json!(runs.iter().map(|run| run.name).collect_vec()));
         assert_eq!(names, [scenario["passing"].clone(), scenario["failing"].clone()], "{}", scenario["name"]);

@@ -29,7 +29,10 @@ fn a_table_reads_the_same_however_it_was_saved() {
 
 #[test]
 fn a_truly_ambiguous_number_is_named() {
-    assert!(failure("t.csv", "build;score\nold;1,250\nnew;900\n").contains("“1,250” on line 2 is ambiguous: it may mean 1.250 or 1250"));
+    assert!(
+        failure("t.csv", "build;score\nold;1,250\nnew;900\n")
+            .contains("“1,250” on line 2 is ambiguous: it may mean 1.250 or 1250")
+    );
 }
 
 #[test]
@@ -37,15 +40,48 @@ fn columns_turn_from_metric_to_dimension_and_back() {
     let mut report = read("threads,score\n2,5\n4,9\n");
     let before = content(&report);
     report.convert("threads".into());
-    assert_eq!((report.runs()[1].dimension("threads").unwrap().as_str(), value(&report.runs()[1], "threads")), ("4", None));
+    assert_eq!(
+        (report.runs()[1].dimension("threads").unwrap().as_str(), value(&report.runs()[1], "threads")),
+        ("4", None)
+    );
     report.convert("threads".into());
     assert_eq!(content(&report), before);
 }
 
 #[test]
 fn source_keys_follow_pythons_float() {
-    let metrics = [("true", 1.0), ("4", 4.0), ("\" 4\\n\"", 4.0), ("\".5\"", 0.5), ("\"5.\"", 5.0), ("\"007\"", 7.0), ("\"1_000\"", 1e3), ("\"1e1_0\"", 1e10), ("\"8.10\"", 8.1), ("\"20250414_165148\"", 20_250_414_165_148.0), ("\"2739e71\"", 2.739e74), ("\"１２\"", 12.0), ("\"١٢\"", 12.0), ("9007199254740993", 9_007_199_254_740_992.0)];
-    let dimensions = ["null", "[1,2.5]", "{\"a\":1}", "\"1__0\"", "\"_1\"", "\"1_\"", "\"1_.5\"", "\"1,000\"", "\"0x10\"", "\"5 ms\"", "\"- 4\"", "\"\"", "\"True\"", "\"8.6.0\""];
+    let metrics = [
+        ("true", 1.0),
+        ("4", 4.0),
+        ("\" 4\\n\"", 4.0),
+        ("\".5\"", 0.5),
+        ("\"5.\"", 5.0),
+        ("\"007\"", 7.0),
+        ("\"1_000\"", 1e3),
+        ("\"1e1_0\"", 1e10),
+        ("\"8.10\"", 8.1),
+        ("\"20250414_165148\"", 20_250_414_165_148.0),
+        ("\"2739e71\"", 2.739e74),
+        ("\"１２\"", 12.0),
+        ("\"١٢\"", 12.0),
+        ("9007199254740993", 9_007_199_254_740_992.0),
+    ];
+    let dimensions = [
+        "null",
+        "[1,2.5]",
+        "{\"a\":1}",
+        "\"1__0\"",
+        "\"_1\"",
+        "\"1_\"",
+        "\"1_.5\"",
+        "\"1,000\"",
+        "\"0x10\"",
+        "\"5 ms\"",
+        "\"- 4\"",
+        "\"\"",
+        "\"True\"",
+        "\"8.6.0\"",
+    ];
     let convert = |text: &str| {
         let mut line = Vec::new();
         let notices = data::source_keys(&read(format!("{{\"n\": 1, \"v\": {text}}}")), &mut line).unwrap();
@@ -64,20 +100,33 @@ fn source_keys_follow_pythons_float() {
 
 #[test]
 fn plain_files_in_a_folder_count_only_if_it_holds_nothing_better() {
-    let own = [file("f/scores.json", "{\"score\": 1}"), file("f/config.json", "{\"layers\": 12}"), file("f/plot.py", "x,y\n1,2\n")];
+    let own = [
+        file("f/scores.json", "{\"score\": 1}"),
+        file("f/config.json", "{\"layers\": 12}"),
+        file("f/plot.py", "x,y\n1,2\n"),
+    ];
     assert_eq!(report(&own).runs().len(), 1);
     let mut mixed = Report::default();
     let log = add(&mut mixed, &[&own[..], &[file("f/log", &fixtures("nvprof/summary.txt")[0].1)]].concat());
-    assert_eq!((mixed.runs().len(), log.iter().filter(|logged| matches!(logged.fate, Fate::Unclaimed(_))).count()), (1, 1));
+    assert_eq!(
+        (mixed.runs().len(), log.iter().filter(|logged| matches!(logged.fate, Fate::Unclaimed(_))).count()),
+        (1, 1)
+    );
 }
 
 fn series_of(paths: &[&str]) -> (Report, Vec<(String, usize)>) {
     let result = |path: &&str| {
         let load = if path.contains("16") { 16 } else { 4 };
-        file(&format!("all/{path}/r.json"), json!({"concurrency": load, "num_prompts": load * 10, "request_throughput": load}).to_string())
+        file(
+            &format!("all/{path}/r.json"),
+            json!({"concurrency": load, "num_prompts": load * 10, "request_throughput": load}).to_string(),
+        )
     };
     let report = report(&paths.iter().map(result).collect_vec());
-    let series = sweep::series(&report.counted(), report.keys()).iter().map(|series| (series.name.clone(), series.points.len())).collect();
+    let series = sweep::series(&report.counted(), report.keys())
+        .iter()
+        .map(|series| (series.name.clone(), series.points.len()))
+        .collect();
     (report, series)
 }
 
@@ -85,10 +134,15 @@ fn series_of(paths: &[&str]) -> (Report, Vec<(String, usize)>) {
 fn builds_in_folders_are_series_and_repeats_are_not() {
     let two = |a: &str, b: &str| vec![(a.to_owned(), 2), (b.to_owned(), 2)];
     let (report, series) = series_of(&["new/c4", "new/c16", "old/c4", "old/c16"]);
-    assert_eq!((series, report.view.page, report.keys().role("num_prompts".into())), (two("new", "old"), Page::Sweep, Role::Load));
+    assert_eq!(
+        (series, report.view.page, report.keys().role("num_prompts".into())),
+        (two("new", "old"), Page::Sweep, Role::Load)
+    );
     assert_eq!(series_of(&["tp=1/c4", "tp=1/c16", "tp=2/c4", "tp=2/c16"]).1, two("tp 1", "tp 2"));
     assert_eq!(series_of(&["new-c4", "new-c16", "old-c4", "old-c16"]).1, two("new-c*", "old-c*"));
-    for repeats in [["c4/run_1", "c4/run_2", "c16/run_1", "c16/run_2"], ["trial1/c4", "trial1/c16", "trial2/c4", "trial2/c16"]] {
+    for repeats in
+        [["c4/run_1", "c4/run_2", "c16/run_1", "c16/run_2"], ["trial1/c4", "trial1/c16", "trial2/c4", "trial2/c16"]]
+    {
         assert_eq!(series_of(&repeats).1, [(String::new(), 2)]);
     }
 }

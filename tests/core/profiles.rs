@@ -10,7 +10,19 @@ fn summary() -> String {
 
 #[test]
 fn launchers_and_ci_may_prefix_each_line() {
-    let prefixes = ["[1,0]<stderr>:", " 3: ", "[rank0]:", "[0] ", "2026-01-05T10:00:00.1234567Z ", "[2026-01-05 10:00:00] ", "train-1  | ", "\x1b[0;32m", "> ", "50%\r", "    "];
+    let prefixes = [
+        "[1,0]<stderr>:",
+        " 3: ",
+        "[rank0]:",
+        "[0] ",
+        "2026-01-05T10:00:00.1234567Z ",
+        "[2026-01-05 10:00:00] ",
+        "train-1  | ",
+        "\x1b[0;32m",
+        "> ",
+        "50%\r",
+        "    ",
+    ];
     for prefix in prefixes {
         let captured = summary().lines().map(|line| format!("{prefix}{line}\n")).join("");
         assert_eq!(content(&read(captured)), content(&read(summary())), "{prefix:?}");
@@ -26,9 +38,13 @@ fn interleaved_ranks_stay_apart() {
 #[test]
 fn a_table_may_be_pasted_without_messages_header_or_padding() {
     for skipped in [4, 5] {
-        let pasted = summary().lines().skip(skipped).take(10 - skipped).map(|line| line.split_whitespace().join(" ")).join("\n");
+        let pasted =
+            summary().lines().skip(skipped).take(10 - skipped).map(|line| line.split_whitespace().join(" ")).join("\n");
         let report = read(pasted);
-        assert_eq!(["gpu_time_sum", "api_time_sum"].map(|tag| value(&report.runs()[0], tag)), [Some(10.0), Some(2000.0)]);
+        assert_eq!(
+            ["gpu_time_sum", "api_time_sum"].map(|tag| value(&report.runs()[0], tag)),
+            [Some(10.0), Some(2000.0)]
+        );
     }
 }
 
@@ -47,15 +63,24 @@ fn the_summary_rows_leave_out_copies_but_not_memsets() {
 
 #[test]
 fn a_trace_beside_its_summary_counts_once() {
-    let kernels = "Time (%),Total Time (ns),Instances,Min (ns),Max (ns),Name\n100.0,4000,2,1000,3000,\"step(float *, int)\"\n";
-    let report = report(&[file("f/export.sqlite", &fixtures("nsys/export.sqlite")[0].1), file("f/export_cuda_gpu_kern_sum.csv", kernels)]);
+    let kernels =
+        "Time (%),Total Time (ns),Instances,Min (ns),Max (ns),Name\n100.0,4000,2,1000,3000,\"step(float *, int)\"\n";
+    let report = report(&[
+        file("f/export.sqlite", &fixtures("nsys/export.sqlite")[0].1),
+        file("f/export_cuda_gpu_kern_sum.csv", kernels),
+    ]);
     assert_eq!(report.runs().iter().map(|run| value(run, "kernel_time_sum")).collect_vec(), [Some(0.004)]);
 }
 
 #[test]
 fn more_events_than_one_chunk_are_all_attributed() {
     let launch = |at: u64| {
-        let event = |cat: &str, offset: u64, duration: u64| format!(r#"{{"ph":"X","cat":"{cat}","name":"n","pid":1,"tid":1,"ts":{},"dur":{duration},"args":{{"correlation":{at}}}}}"#, at * 10 + offset);
+        let event = |cat: &str, offset: u64, duration: u64| {
+            format!(
+                r#"{{"ph":"X","cat":"{cat}","name":"n","pid":1,"tid":1,"ts":{},"dur":{duration},"args":{{"correlation":{at}}}}}"#,
+                at * 10 + offset
+            )
+        };
         [event("cpu_op", 0, 3), event("cuda_runtime", 1, 1), event("kernel", 4, 5)].join(",")
     };
     let report = read(format!("[{}]", (0..40_000).rev().map(launch).join(",")));

@@ -4,8 +4,17 @@ use std::process::{Command, Stdio};
 
 fn perfdrop(arguments: &str) -> (i32, String, String) {
     let input = Stdio::from(std::fs::File::open("samples/nvprof/train.txt").unwrap());
-    let output = Command::new(env!("CARGO_BIN_EXE_perfdrop")).args(arguments.split(' ')).stdin(input).env_remove("PERFDROP_URL").output().unwrap();
-    (output.status.code().unwrap(), String::from_utf8(output.stdout).unwrap(), String::from_utf8(output.stderr).unwrap())
+    let output = Command::new(env!("CARGO_BIN_EXE_perfdrop"))
+        .args(arguments.split(' '))
+        .stdin(input)
+        .env_remove("PERFDROP_URL")
+        .output()
+        .unwrap();
+    (
+        output.status.code().unwrap(),
+        String::from_utf8(output.stdout).unwrap(),
+        String::from_utf8(output.stderr).unwrap(),
+    )
 }
 
 #[test]
@@ -33,7 +42,9 @@ fn rank_exits_with_1_when_nothing_passes() {
 
 #[test]
 fn the_gate_passes_fails_or_declines_to_judge() {
-    let gate = |sides: &str| perfdrop(&format!("compare {sides} --fail-over 5% --format markdown --base https://example.org/p/"));
+    let gate = |sides: &str| {
+        perfdrop(&format!("compare {sides} --fail-over 5% --format markdown --base https://example.org/p/"))
+    };
     assert_eq!(gate("samples/sweep/fp8 samples/sweep/fp8").0, 0);
     assert_eq!(gate("samples/sweep/fp8 samples/sweep/fp8/concurrency_4").0, 2);
     let (status, out, _) = gate("samples/sweep/fp8 samples/sweep/bf16");

@@ -13,7 +13,8 @@ use crate::support::*;
 /// Rows of name, throughput and latency; the names that pass, those that fail, and the closest.
 fn ranked(rows: &[&str], weights: [f64; 2], limit: &[&str]) -> (String, String, Option<String>) {
     let report = read(format!("name,request_throughput_avg,time_to_first_token_p99\n{}\n", rows.join("\n")));
-    let objectives = ["request_throughput_avg", "time_to_first_token_p99"].into_iter().zip(weights).filter(|it| it.1 != 0.0);
+    let objectives =
+        ["request_throughput_avg", "time_to_first_token_p99"].into_iter().zip(weights).filter(|it| it.1 != 0.0);
     let objectives = objectives.map(|(tag, weight)| Objective { tag: Tag::parse(tag), weight }).collect_vec();
     let ranking = rank(&report.counted(), &objectives, &limit.iter().map(|text| text.parse().unwrap()).collect_vec());
     let [passing, failing] = [&ranking.passing, &ranking.failing].map(|runs| runs.iter().map(|run| run.name).join(""));
@@ -36,11 +37,17 @@ fn zero_is_the_best_cost_and_the_worst_gain() {
 #[test]
 fn limits_are_strict_have_units_and_need_a_value() {
     let rows = ["A,9,500", "B,5,499", "C,20,", "D,30,900"];
-    assert_eq!(ranked(&rows, [1.0, 0.0], &["time_to_first_token_p99<0.5s"]), ("B".into(), "DCA".into(), Some("A".into())));
+    assert_eq!(
+        ranked(&rows, [1.0, 0.0], &["time_to_first_token_p99<0.5s"]),
+        ("B".into(), "DCA".into(), Some("A".into()))
+    );
     assert!("time_to_first_token_p99<5W".parse::<Limit>().unwrap_err().contains("measured in ms"));
 }
 
 #[test]
 fn the_front_holds_what_nothing_beats_on_both_axes() {
-    assert_eq!(pareto(vec![(3.0, 9.0), (1.0, 2.0), (2.0, 1.0), (4.0, 9.0), (1.0, 1.0)], (-1.0, 1.0)), [(1.0, 2.0), (3.0, 9.0)]);
+    assert_eq!(
+        pareto(vec![(3.0, 9.0), (1.0, 2.0), (2.0, 1.0), (4.0, 9.0), (1.0, 1.0)], (-1.0, 1.0)),
+        [(1.0, 2.0), (3.0, 9.0)]
+    );
 }

@@ -18,11 +18,15 @@ const WHOLE: Choices = Choices { private: true, detail: true, view_only: false }
 
 /// Each view of the report, and the Run view of each run.
 fn views(report: &Report) -> Vec<Report> {
-    let pages = Page::ALL.iter().cartesian_product(report.kinds().into_keys().collect_vec()).map(|(page, kind)| (*page, Some(kind), None));
+    let pages = Page::ALL
+        .iter()
+        .cartesian_product(report.kinds().into_keys().collect_vec())
+        .map(|(page, kind)| (*page, Some(kind), None));
     let view = |place| {
         let mut report = report.clone();
         (report.view.page, report.view.kind, report.view.run) = place;
-        report.view.open = ["origins", "launches", "range", "operator", "directive", "gpus", "others-0"].map(Into::into).into();
+        report.view.open =
+            ["origins", "launches", "range", "operator", "directive", "gpus", "others-0"].map(Into::into).into();
         report
     };
     pages.chain(report.runs().iter().map(|run| (Page::Run, None, Some(run.id)))).map(view).collect()
@@ -40,9 +44,16 @@ fn nothing_planted_is_shared() {
         for report in views(&report(files)) {
             let shared = for_file(&report, Choices { private: false, ..WHOLE });
             let linked = link::decode(&link::encode(&for_link(&report, Choices::default())).unwrap()).unwrap();
-            for output in [file::encode(&shared), file::encode(&linked), text(&shared).into(), html::page(&shared).into()] {
+            for output in
+                [file::encode(&shared), file::encode(&linked), text(&shared).into(), html::page(&shared).into()]
+            {
                 let output = String::from_utf8(output).unwrap().to_lowercase();
-                assert_eq!(output.find("planted").map(|at| &output[output.floor_char_boundary(at.saturating_sub(60))..at + 7]), None, "{}", files[0].0);
+                assert_eq!(
+                    output.find("planted").map(|at| &output[output.floor_char_boundary(at.saturating_sub(60))..at + 7]),
+                    None,
+                    "{}",
+                    files[0].0
+                );
             }
         }
     }
@@ -54,7 +65,11 @@ fn secrets_and_prompts_never_enter_a_run() {
     let mut everything = file::encode(&report);
     data::source_keys(&report, &mut everything).unwrap();
     let everything = String::from_utf8(everything).unwrap();
-    assert!(everything.contains("planted-host") && everything.contains("/home/planted-user") && !everything.contains("PLANTED"));
+    assert!(
+        everything.contains("planted-host")
+            && everything.contains("/home/planted-user")
+            && !everything.contains("PLANTED")
+    );
 }
 
 #[test]
@@ -79,7 +94,8 @@ fn cut_altered_newer_and_oversized_links_say_so() {
     let fragment = link::encode(&for_link(&report(&files("samples/sweep")), WHOLE)).unwrap();
     for at in 3..fragment.len() - 1 {
         assert_eq!(link::decode(&fragment[..at]), Err(Error::Damaged), "cut at {at}");
-        let altered = format!("{}{}{}", &fragment[..at], if &fragment[at..=at] == "A" { "B" } else { "A" }, &fragment[at + 1..]);
+        let altered =
+            format!("{}{}{}", &fragment[..at], if &fragment[at..=at] == "A" { "B" } else { "A" }, &fragment[at + 1..]);
         assert!(link::decode(&altered).ok().is_none_or(|same| Ok(same) == link::decode(&fragment)), "altered at {at}");
     }
     assert_eq!(link::decode("r2.AAAA"), Err(Error::Newer(2)));

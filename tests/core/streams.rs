@@ -21,7 +21,9 @@ fn request(pieces: &[&str]) -> serde_json::Value {
 }
 
 fn export(requests: &[serde_json::Value]) -> Report {
-    read(json!({"experiments": [{"experiment": {"mode": "concurrency", "value": 1}, "requests": requests}]}).to_string())
+    read(
+        json!({"experiments": [{"experiment": {"mode": "concurrency", "value": 1}, "requests": requests}]}).to_string(),
+    )
 }
 
 fn figures(run: &Run) -> [Option<f64>; 3] {
@@ -30,11 +32,21 @@ fn figures(run: &Run) -> [Option<f64>; 3] {
 
 #[test]
 fn only_events_with_output_are_timed_and_counted() {
-    let pieces = [": ping\n\n", &event("role", "assistant"), &event("reasoning_content", "hm"), &event("content", "a"), &event("content", ""), "data: [DONE]\n\n"];
+    let pieces = [
+        ": ping\n\n",
+        &event("role", "assistant"),
+        &event("reasoning_content", "hm"),
+        &event("content", "a"),
+        &event("content", ""),
+        "data: [DONE]\n\n",
+    ];
     let report = export(&[request(&pieces)]);
     let run = &report.runs()[0];
     assert_eq!(figures(run), [Some(30.0), Some(40.0), Some(2.0)]);
-    assert!(run.record(Tag::avg("output_token_throughput")).unwrap().estimated && run.dimension("token_source").unwrap() == "events");
+    assert!(
+        run.record(Tag::avg("output_token_throughput")).unwrap().estimated
+            && run.dimension("token_source").unwrap() == "events"
+    );
 }
 
 #[test]
@@ -62,14 +74,23 @@ fn triton_embeddings_and_several_experiments() {
     };
     let embedding = json!({"experiment": {"mode": "request_rate", "value": 3}, "requests": [request(&["{\"data\": [{\"embed", "ding\": [1]}]}"])]});
     let report = read(json!({"experiments": [experiment(1, json!({"text_output": "a"})), experiment(2, json!({"output_ids": [7, 8]})), embedding]}).to_string());
-    assert_eq!(report.runs().iter().map(figures).collect_vec(), [[Some(1.0), Some(3.0), Some(2.0)], [Some(1.0), Some(3.0), Some(4.0)], [None, Some(20.0), None]]);
+    assert_eq!(
+        report.runs().iter().map(figures).collect_vec(),
+        [[Some(1.0), Some(3.0), Some(2.0)], [Some(1.0), Some(3.0), Some(4.0)], [None, Some(20.0), None]]
+    );
 }
 
 #[test]
 fn goodput_judges_each_request_by_its_own_values() {
     let text = event("content", "a");
-    let mut report = export(&[request(&[&text]), request(&[&text, ":\n", &text]), request(&[&text, &text, ":\n", ":\n"]), request(&[":\n", ":\n", ":\n", &text])]);
-    report.goodput = ["time_to_first_token_avg<=10", "inter_token_latency_avg<=10ms"].map(|limit| limit.parse().unwrap()).into();
+    let mut report = export(&[
+        request(&[&text]),
+        request(&[&text, ":\n", &text]),
+        request(&[&text, &text, ":\n", ":\n"]),
+        request(&[":\n", ":\n", ":\n", &text]),
+    ]);
+    report.goodput =
+        ["time_to_first_token_avg<=10", "inter_token_latency_avg<=10ms"].map(|limit| limit.parse().unwrap()).into();
     report.edit(|_| ());
     assert_eq!(value(&report.runs()[0], "goodput_within_limits_avg"), Some(2.0 / 0.04));
 }

@@ -41,6 +41,12 @@ fn copy(name: &str) -> Option<String> {
     ))
 }
 
+#[cfg(not(feature = "extras"))]
+fn demangled(_: &str) -> Option<String> {
+    None
+}
+
+#[cfg(feature = "extras")]
 fn demangled(name: &str) -> Option<String> {
     /// Substitutions can make a short name expand exponentially.
     struct Bounded(String);

@@ -31,15 +31,16 @@ impl<const N: usize> SortedLog<N> {
 
     fn pack(&mut self) {
         self.open.sort_unstable();
-        let (mut bytes, mut previous) = (Vec::with_capacity(self.open.len() * N * 2), [0; N]);
+        // An integer takes at most ten bytes.
+        let (mut bytes, mut length, mut previous) = (vec![0; self.open.len() * N * 10], 0, [0; N]);
         for entry in self.open.drain(..) {
             for (value, before) in entry.into_iter().zip(previous) {
-                // Writing an integer to a vector cannot fail.
-                bytes = postcard::to_extend(&value.wrapping_sub(before), bytes).unwrap_or_default();
+                length += postcard::to_slice(&value.wrapping_sub(before), &mut bytes[length..])
+                    .map_or(0, |written| written.len());
             }
             previous = entry;
         }
-        self.packed.push(bytes.as_slice().into());
+        self.packed.push(bytes[..length].into());
     }
 }
 

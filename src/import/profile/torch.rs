@@ -1,7 +1,5 @@
 //! The PyTorch profiler's trace, an event at a time.
 
-use std::hash::BuildHasher;
-
 use jiter::{Jiter, JiterError, Peek};
 
 use super::{
@@ -14,6 +12,7 @@ use crate::{
     source::{
         json::Lookup,
         json_stream::{Visitor, Walker, reader},
+        number,
     },
 };
 
@@ -89,7 +88,11 @@ impl<'a> Event<'a> {
     }
 
     fn launch(&self) -> Option<Launch> {
-        let shape = |text: &[u8]| serde_json::from_slice(text).ok();
+        let shape = |text: &[u8]| {
+            let sides =
+                str::from_utf8(text).ok()?.trim_matches(['[', ']']).split(',').map(|side| side.trim().parse().ok());
+            sides.collect::<Option<Vec<u32>>>()?.try_into().ok()
+        };
         Some(Launch {
             grid: shape(self.grid)?,
             block: shape(self.block)?,
@@ -118,15 +121,16 @@ impl Trace {
             Some(row) => row,
             None => self.events.new_row(group, event.name, reader(event.name).next_str()?, gpu),
         };
-        let correlation = whole(event.correlation);
+        let correlation = number::digits(event.correlation);
         if group == Group::Gpu {
             let pageable = !event.bytes.is_empty() && memchr::memmem::find(event.name, b"Pageable").is_some();
             let work = Work { start: Some(start), duration, correlation, bytes: whole(event.bytes), pageable };
             self.events.work(row, &work, || event.launch());
             return Ok(());
         }
-        let thread =
-            foldhash::quality::FixedState::default().hash_one((unquoted(event.process), unquoted(event.thread)));
+        // FNV-1a: the two are a few bytes long.
+        let owner = unquoted(event.process).iter().chain(b"/").chain(unquoted(event.thread));
+        let thread = owner.fold(0_u64, |hash, byte| (hash ^ u64::from(*byte)).wrapping_mul(0x100_0000_01b3));
         let span = Span { thread: thread as i64, start, duration };
         if group == Group::Api {
             self.events.call(row, &span, correlation);
@@ -200,19 +204,16 @@ fn whole<T: std::str::FromStr>(text: &[u8]) -> Option<T> {
 
 /// Microseconds as whole nanoseconds. A double would lose the last digits of a time since 1970.
 fn nanoseconds(text: &[u8]) -> Option<i64> {
-    let digits = unquoted(text);
-    let (micros, fraction) = digits.split_at(digits.iter().position(|byte| *byte == b'.').unwrap_or(digits.len()));
-    let push = |value: i64, digit: &u8| {
-        value.checked_mul(10)?.checked_add(digit.is_ascii_digit().then(|| i64::from(digit - b'0'))?)
-    };
+    let text = unquoted(text);
+    let (micros, fraction) = text.split_at(text.iter().position(|byte| *byte == b'.').unwrap_or(text.len()));
     let exact = || {
-        let fraction = fraction.get(1..).unwrap_or_default();
-        let thousandths = fraction.iter().chain(b"000").take(3);
-        let rest = fraction.get(3..).unwrap_or_default();
-        let rounds_up = rest.iter().all(u8::is_ascii_digit).then(|| rest.first() >= Some(&b'5'))?;
-        thousandths.into_iter().try_fold(micros.iter().try_fold(0, push)?, push)?.checked_add(rounds_up.into())
+        let thousandths = match fraction.len() {
+            0 => 0,
+            length @ 2..=4 => number::digits(&fraction[1..])? * [100, 10, 1][length - 2],
+            _ => (number::digits(fraction.get(1..5).filter(|_| number::digits(&fraction[1..]).is_some())?)? + 5) / 10,
+        };
+        number::digits(micros).filter(|micros| *micros < i64::MAX / 1001).map(|micros| micros * 1000 + thousandths)
     };
-    exact().filter(|_| !micros.is_empty()).or_else(|| {
-        whole::<f64>(digits).filter(|micros| micros.is_finite()).map(|micros| (micros * 1e3).round() as i64)
-    })
+    exact()
+        .or_else(|| whole::<f64>(text).filter(|micros| micros.is_finite()).map(|micros| (micros * 1e3).round() as i64))
 }

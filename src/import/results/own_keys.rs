@@ -1,5 +1,7 @@
 //! An object under its own keys, split as the ml-auto-solutions converter splits it: by Python's `float()`.
 
+use std::io::Write;
+
 use itertools::Itertools;
 
 use crate::{
@@ -11,9 +13,10 @@ pub fn keep(run: &mut Run, object: &Json<'_>, input: &Input) {
     if !input.own_keys {
         return;
     }
+    let mut json = Vec::new();
     for (key, value) in object.members().iter().filter(|(key, value)| !is_secret(key, value)) {
         let number = python_float(value);
-        let mut json = String::new();
+        json.clear();
         match number {
             Some(number) if number.is_finite() => write(&Json::Float(number), &mut json),
             // The export leaves it out, with a notice.
@@ -21,18 +24,24 @@ pub fn keep(run: &mut Run, object: &Json<'_>, input: &Input) {
             None => write(value, &mut json),
         }
         run.own_keys.retain(|earlier| earlier.key != &**key);
-        run.own_keys.push(OwnKey { key: (**key).into(), json: json.into(), is_metric: number.is_some() });
+        run.own_keys.push(OwnKey {
+            key: (**key).into(),
+            json: str::from_utf8(&json).unwrap_or_default().into(),
+            is_metric: number.is_some(),
+        });
     }
 }
 
 fn is_secret(key: &str, value: &Json<'_>) -> bool {
-    privacy::is_secret(key, &value.text().unwrap_or_default())
+    privacy::may_be_secret(key) && privacy::is_secret(key, &value.text().unwrap_or_default())
 }
 
 fn python_float(value: &Json<'_>) -> Option<f64> {
     match value {
         Json::Bool(flag) => Some(f64::from(*flag)),
         Json::BigInt(_) => value.number().filter(|number| number.is_finite()),
+        // No number is this long, and trying costs more than the rest of the file.
+        Json::Str(text) if text.len() > 400 => None,
         Json::Str(text) => {
             let characters: Vec<char> = text
                 .trim_matches(|c: char| c.is_whitespace() || ('\x1c'..='\x1f').contains(&c))
@@ -59,29 +68,30 @@ fn ascii_digit(c: char) -> char {
     ZEROS.iter().find_map(|zero| char::from_digit(u32::from(c).checked_sub(*zero)?, 10)).unwrap_or(c)
 }
 
-fn write(value: &Json<'_>, json: &mut String) {
-    let quote = |text: &str, json: &mut String| json.push_str(&serde_json::to_string(text).unwrap_or_default());
+/// Writing to memory cannot fail.
+fn write(value: &Json<'_>, json: &mut Vec<u8>) {
     match value {
-        Json::Str(text) => quote(&privacy::without_secrets(text), json),
-        Json::Float(number) => json.push_str(&serde_json::to_string(number).unwrap_or_default()),
+        Json::Str(text) => drop(serde_json::to_writer(json, &privacy::without_secrets(text))),
+        Json::Float(number) if number.is_finite() => drop(write!(json, "{number:?}")),
+        Json::Float(_) | Json::Null => json.extend(b"null"),
         Json::Array(items) => {
-            json.push('[');
+            json.push(b'[');
             for (at, item) in items.iter().enumerate() {
-                json.extend((at > 0).then_some(','));
+                json.extend((at > 0).then_some(b','));
                 write(item, json);
             }
-            json.push(']');
+            json.push(b']');
         }
         Json::Object(members) => {
-            json.push('{');
+            json.push(b'{');
             for (at, (key, member)) in members.iter().filter(|(key, member)| !is_secret(key, member)).enumerate() {
-                json.extend((at > 0).then_some(','));
-                quote(key, json);
-                json.push(':');
+                json.extend((at > 0).then_some(b','));
+                drop(serde_json::to_writer(&mut *json, key));
+                json.push(b':');
                 write(member, json);
             }
-            json.push('}');
+            json.push(b'}');
         }
-        scalar => json.push_str(scalar.text().as_deref().unwrap_or("null")),
+        scalar => json.extend(scalar.text().unwrap_or_default().bytes()),
     }
 }

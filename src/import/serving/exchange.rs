@@ -1,11 +1,13 @@
 //! One request of a raw export, with the pieces of its answer.
 
 use jiter::{Jiter, JiterError};
+use memchr::arch::all::is_prefix;
 
 use super::answer::Answer;
 use crate::source::{
     json::{Json, Lookup},
     json_stream::reader,
+    number,
 };
 
 #[derive(Default)]
@@ -116,16 +118,14 @@ impl<'a> Envelope<'a> {
 
     /// The length of the piece that `text` starts with, if it differs only in its token.
     fn fits(self, text: &[u8]) -> Option<usize> {
-        let token = text.strip_prefix(self.before)?;
+        // On wasm, `starts_with` compares a byte at a time.
+        let token = text.get(self.before.len()..).filter(|_| is_prefix(text, self.before))?;
         let length = token.iter().position(|byte| matches!(byte, b'\\' | b'"')).filter(|length| *length > 0)?;
-        token[length..].starts_with(self.after).then_some(self.before.len() + length + self.after.len())
+        is_prefix(&token[length..], self.after).then_some(self.before.len() + length + self.after.len())
     }
 }
 
 fn nanoseconds(json: &mut Jiter<'_>) -> Result<i64, JiterError> {
     let text = if json.peek()?.is_num() { json.next_number_bytes()? } else { json.next_bytes()? };
-    let exact = text.iter().try_fold(0_i64, |time, digit| {
-        time.checked_mul(10)?.checked_add(digit.is_ascii_digit().then(|| i64::from(digit - b'0'))?)
-    });
-    Ok(exact.unwrap_or_else(|| String::from_utf8_lossy(text).parse::<f64>().unwrap_or(0.0) as i64))
+    Ok(number::digits(text).unwrap_or_else(|| String::from_utf8_lossy(text).parse::<f64>().unwrap_or(0.0) as i64))
 }

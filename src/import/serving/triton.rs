@@ -6,7 +6,7 @@ use crate::{
         mapping::{AS_IS, MICROSECONDS, Mapping, set_dimensions},
         registry::Gatherer,
     },
-    model::{Family, Grade, Input, Kind, Outcome, Run, Stat, Tag, dimension::snake_case, unit::split_heading},
+    model::{Family, Grade, Input, Kind, Order, Outcome, Run, Stat, Tag, dimension::snake_case, unit::split_heading},
     source::json::{Json, Lookup},
 };
 
@@ -39,7 +39,7 @@ pub const PERF_ANALYZER: Mapping = Mapping {
                 .split(';')
                 .filter_map(|pair| pair.split_once(':').and_then(|(uuid, value)| Some((uuid, value.parse().ok()?))))
                 .collect();
-            readings.sort_by_key(|reading| reading.0);
+            readings.order_by_key(|reading| reading.0);
             (0..=u16::MAX)
                 .zip(readings)
                 .for_each(|(gpu, (_, value))| run.measure(Tag::parse(tag).on(Some(gpu)), value * factor, column));

@@ -39,10 +39,7 @@ impl Bars {
             for (row, bar) in (1..).zip(&bars) {
                 let (middle, label) =
                     (row * pitch - 10, format::clipped(&bar.label, (f64::from(label_room) / CHARACTER) as usize));
-                match stacked {
-                    true => canvas.text(&label, (2, middle - 17), HPos::Left, INK),
-                    false => canvas.text(&label, (label_room - 4, middle), HPos::Right, INK),
-                }
+                canvas.text(&label, (2, if stacked { middle - 17 } else { middle }), HPos::Left, INK);
                 let (from, to) = (x(bar.value.min(0.0)), x(bar.value.max(0.0)));
                 canvas.rectangle((from, middle - 7), (to.max(from + 1), middle + 7), canvas::colour(bar.colour));
                 canvas.text(&bar.text, (to + 6, middle), HPos::Left, INK);

@@ -15,7 +15,7 @@ pub const INK: u32 = 0x1f2328;
 pub const FAINT: u32 = 0x59636e;
 pub const GRID: u32 = 0xe4e7eb;
 /// The mean width of a character, for laying text out without measuring it.
-pub const CHARACTER: f64 = 6.6;
+pub const CHARACTER: f64 = 6.9;
 
 pub type At = (i32, i32);
 

@@ -8,7 +8,7 @@ use crate::{
         compare::{self, Change, Comparison, Pair, REPEATS_FOR_A_TEST, Verdict},
         group,
     },
-    model::{Level, Notice, Role, RunId},
+    model::{Level, Notice, Ordered, Role, RunId},
     present::{
         Block, Control, Tone, Widget,
         chart::{Bar, Bars, GREY, RED},
@@ -74,7 +74,7 @@ fn controls(sheet: &Sheet<'_>, sides: &[Side]) -> Vec<Control> {
         .chain(singles)
         .chain(sides.iter().copied())
         .map(|side| (value(&side), format::clipped(&label(&side), 80)))
-        .unique()
+        .distinct()
         .collect_vec();
     let picker = |at: usize| {
         let (all, chosen) = (sides.to_vec(), sides.get(at).map(value).unwrap_or_default());
@@ -135,7 +135,7 @@ fn caveats(comparison: &Comparison<'_>, names: &[String; 2]) -> Vec<Notice> {
     let noise =
         untested.then(|| Notice::new(Level::Note, "Noise is unknown: that takes three or more repeats a side."));
     let reasons =
-        comparison.pairs.iter().flat_map(|pair| &pair.obstacles).map(|obstacle| &obstacle.reason).unique().take(10);
+        comparison.pairs.iter().flat_map(|pair| &pair.obstacles).map(|obstacle| &obstacle.reason).distinct().take(10);
     let unpaired = comparison.unpaired.iter().zip(names).filter(|(runs, _)| !runs.is_empty()).map(|(runs, name)| {
         let more = if runs.len() > 12 { format!("; and {} more", runs.len() - 12) } else { String::new() };
         Notice::new(

@@ -34,7 +34,7 @@ pub fn write(sheet: &mut Sheet<'_>, extra: Vec<Control>) {
                 .map(|value| (format!("{key}={value}"), format::clipped(&format!("{key} = {value}"), 60))),
         );
     }
-    let find = Widget::Search(view.find.clone(), "text, gpu=H100, concurrency>8".into());
+    let find = Widget::Search(view.find.clone(), "text, or concurrency>8".into());
     let mut controls = vec![Control::view("find", "Find", find, |view, text| view.find = text.into())];
     if !options.is_empty() {
         controls.push(Control::menu("filter", "Filter", options.into_iter(), |view, term| {
@@ -44,7 +44,7 @@ pub fn write(sheet: &mut Sheet<'_>, extra: Vec<Control>) {
     controls.extend(extra);
     let others = runs.iter().filter(|run| run.status != Status::Valid).count();
     if others > 0 {
-        let label = format!("Count {} not valid", format::number(others as f64));
+        let label = format!("Also chart and rank runs that are not valid ({})", format::number(others as f64));
         controls.push(Control::view("all-statuses", &label, Widget::Toggle(view.all_statuses), |view, _| {
             view.all_statuses ^= true
         }));

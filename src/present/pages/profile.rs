@@ -1,11 +1,9 @@
 //! A profile in the Run view: findings, charts, then the tables.
 
-use itertools::Itertools;
-
 use super::{Drawing, Sheet, profile_tables, timeline};
 use crate::{
     analysis::findings::{self, Finding},
-    model::{Category, Group, Profile, kernel_name},
+    model::{Category, Group, Ordered, Profile, kernel_name},
     present::{
         Block,
         chart::{Bar, Bars},
@@ -86,7 +84,8 @@ fn top_kernels(profile: &Profile, total: u64) -> Drawing {
     let top = profile
         .group(Group::Gpu)
         .filter(|activity| activity.category.is_kernel())
-        .k_largest_by_key(TOP, |activity| activity.total);
+        .ordered_by_key(|activity| std::cmp::Reverse(activity.total))
+        .take(TOP);
     let on_gpu =
         |gpu: Option<u16>| gpu.filter(|_| profile.gpus.len() > 1).map(|gpu| format!("GPU {gpu}: ")).unwrap_or_default();
     let bars = top
@@ -104,8 +103,11 @@ fn top_kernels(profile: &Profile, total: u64) -> Drawing {
 
 fn categories(profile: &Profile, total: u64) -> Drawing {
     let time = |wanted: &dyn Fn(Category) -> bool| profile.total(Group::Gpu, wanted).and_then(|total| total.time);
-    let times =
-        Category::ALL.iter().filter_map(|&category| Some((time(&|other| other == category)?, category))).sorted().rev();
+    let times = Category::ALL
+        .iter()
+        .filter_map(|&category| Some((time(&|other| other == category)?, category)))
+        .ordered()
+        .rev();
     let label =
         |category: Category| if category == Category::Other { "Other kernels" } else { category.label() }.into();
     let share = |wanted: &dyn Fn(Category) -> bool| percent(time(wanted).unwrap_or(0) as f64 / total as f64);

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::Sheet;
 use crate::{
     analysis::contains,
-    model::{Activity, Group, Map, Profile, Sym, kernel_name, unit},
+    model::{Activity, Group, Map, Ordered, Profile, Sym, kernel_name, unit},
     present::{
         Block, Control, Tone, Widget, format,
         table::{Cell, Column, Source, Value},
@@ -57,7 +57,7 @@ pub fn write(sheet: &mut Sheet<'_>, profile: &Profile) {
         })
         .collect();
     let rows = |wanted: &dyn Fn(&Activity) -> bool| found.iter().copied().filter(|row| wanted(row)).collect_vec();
-    let several_gpus = profile.activities.iter().filter_map(|row| row.gpu).unique().nth(1).is_some();
+    let several_gpus = profile.activities.iter().filter_map(|row| row.gpu).distinct().nth(1).is_some();
     let table = |sheet: &mut Sheet<'_>,
                  id: &str,
                  title: &str,
@@ -98,7 +98,7 @@ pub fn write(sheet: &mut Sheet<'_>, profile: &Profile) {
     ]));
     if !groups.is_empty() {
         let main = rows(&|row| groups.contains(&row.group) && view.group.is_none_or(|group| group == row.group));
-        let main = main.into_iter().sorted_by_key(|row| (row.group, std::cmp::Reverse(row.total))).collect_vec();
+        let main = main.into_iter().ordered_by_key(|row| (row.group, std::cmp::Reverse(row.total))).collect_vec();
         table(sheet, "profile", "Where the time went", main_fields(profile), &main, &profile.summary_rows());
     }
     let copies = rows(&|row| row.group == Group::Gpu && !row.category.is_kernel() && row.bytes.is_some());
@@ -155,7 +155,7 @@ pub fn write(sheet: &mut Sheet<'_>, profile: &Profile) {
             let rows = rows
                 .iter()
                 .copied()
-                .sorted_by_key(|row| std::cmp::Reverse((row.attributed.map(|time| time.total), row.total)))
+                .ordered_by_key(|row| std::cmp::Reverse((row.attributed.map(|time| time.total), row.total)))
                 .collect_vec();
             table(sheet, group.key(), group.label(), fields, &rows, &[]);
         };

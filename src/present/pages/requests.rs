@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::{Drawing, Sheet, colour_of};
 use crate::{
     analysis::{Limit, derive, headline::LATENCIES},
-    model::{Histogram, Request, Requests, Run, Tag, unit},
+    model::{Histogram, Ordered, Request, Requests, Run, Tag, unit},
     present::{
         Block, Control, Widget,
         chart::{Axis, Plot, RED, Series, Style},
@@ -193,7 +193,7 @@ fn busy_controls(run: &Run, gpus: &[u16]) -> Vec<Control> {
             &format!("Count GPU {gpu}"),
             Widget::Toggle(busy.contains(&gpu)),
             move |report, _| {
-                report.set_dimension(|run| run.id == id, "busy_gpus", &toggled.iter().sorted().join(","));
+                report.set_dimension(|run| run.id == id, "busy_gpus", &toggled.iter().ordered().join(","));
                 Ok(())
             },
         )
@@ -223,5 +223,5 @@ fn telemetry(run: &Run) -> Vec<Drawing> {
         }
         .into()
     };
-    run.detail.telemetry.iter().map(|series| series.metric).unique().take(6).map(plot).collect()
+    run.detail.telemetry.iter().map(|series| series.metric).distinct().take(6).map(plot).collect()
 }

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::{Drawing, Sheet, colour_of, editing, profile, requests, run_options};
 use crate::{
     analysis::headline,
-    model::{Level, Notice, Record, Run, RunId, Stat, Status, Tag, unit},
+    model::{Level, Notice, Order, Ordered, Record, Run, RunId, Stat, Status, Tag, unit},
     present::{
         Block, Control, Figure, Widget,
         chart::{Axis, Plot, Series, Style},
@@ -82,20 +82,20 @@ fn figures(sheet: &mut Sheet<'_>, run: &Run) {
         Figure { label: format::label(record.tag), value, unit: scale.unit.into(), tip }
     };
     sheet.push(Block::Figures(
-        tags.into_iter().unique().filter_map(|tag| run.record(tag)).take(10).map(figure).collect(),
+        tags.into_iter().distinct().filter_map(|tag| run.record(tag)).take(10).map(figure).collect(),
     ));
 }
 
 /// A row per metric and a column per statistic.
 fn records(sheet: &mut Sheet<'_>, run: &Run, id: &str, title: &str, records: &[&Record]) {
     let merged = |stat: Stat| if stat == Stat::Plain { Stat::Avg } else { stat };
-    let stats: Vec<Stat> = records.iter().map(|record| merged(record.tag.stat)).sorted().dedup().collect();
+    let stats: Vec<Stat> = records.iter().map(|record| merged(record.tag.stat)).ordered().dedup().collect();
     let mut rows: Vec<&Record> = records
         .iter()
         .copied()
         .unique_by(|record| (record.tag.metric, record.tag.gpu, record.tag.stat == Stat::Plain))
         .collect();
-    rows.sort_by_cached_key(|record| (record.tag.known().is_none(), record.tag.known().map(|_| record.tag.order())));
+    rows.order_by_key(|record| record.tag.listing_order());
     let cell = |row: usize, column: usize| {
         let (first, scale) = (rows[row], Scale::fitting(&rows[row].unit, rows[row].value));
         let tag = match column {
@@ -160,7 +160,7 @@ pub fn percentile_plot(metric: &str, runs: &[(&str, usize, &Run)]) -> Option<Dra
         .iter()
         .flat_map(|(_, _, run)| run.records.iter().filter(on_axis))
         .map(|record| record.tag.stat)
-        .sorted()
+        .ordered()
         .dedup()
         .collect();
     let points = |run: &Run| {

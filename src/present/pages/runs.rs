@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::{Drawing, Sheet, colour_of, editing, filters, groups, key_options, tag_options};
 use crate::{
     analysis::{self, headline, sweep},
-    model::{Map, Role, Run, Stat, Status, Sym, Tag},
+    model::{Map, Order, Ordered, Role, Run, Stat, Status, Sym, Tag},
     present::{
         Block, Control, Tone, Widget,
         chart::{Axis, Bar, Bars, Plot, Series, Style},
@@ -61,12 +61,18 @@ fn columns(sheet: &Sheet<'_>, runs: &[&Run], varying: &[Sym], tags: &Tags) -> (V
         runs.iter().filter(|run| run.dimensions.iter().any(|own| own.key == *key && !own.private)).count() * share
             >= runs.len()
     };
-    let configurations = varying
-        .iter()
-        .copied()
-        .filter(|key| keys.role(*key) == Role::Configuration && !key.starts_with("folder_") && is_common(key, 2));
+    let configurations = varying.iter().copied().filter(|key| {
+        keys.role(*key) == Role::Configuration
+            && !key.starts_with("folder")
+            && *key != "token_source"
+            && is_common(key, 2)
+    });
     let loads = keys.loads(runs).into_iter().filter(|key| is_common(key, 4));
-    let room = if tags.keys().any(|tag| tag.known().is_some()) { 5 } else { 12 };
+    let room = if tags.keys().any(|tag| tag.known().is_some()) {
+        3 + usize::from(sheet.report.kind() == crate::model::Kind::Mlperf) * 3
+    } else {
+        12
+    };
     let usual: Vec<Sym> = configurations.take(room).chain(loads).collect();
     let dimensions = keys.all().filter(|key| chosen.get(key).copied().unwrap_or(usual.contains(key))).collect();
     let mut leading = headline::of_runs(runs, &sheet.report.directions);
@@ -171,7 +177,7 @@ fn bars(runs: &[&Run], metric: Tag, unit: &str, sign: f64) -> Drawing {
         String::new()
     };
     if values.len() > MOST_BARS {
-        values.sort_by(|a, b| if sign < 0.0 { a.0.total_cmp(&b.0) } else { b.0.total_cmp(&a.0) });
+        values.order_by(|a, b| if sign < 0.0 { a.0.total_cmp(&b.0) } else { b.0.total_cmp(&a.0) });
     }
     let bar = |(value, run): &(f64, &Run)| Bar {
         label: run.name.to_string(),
@@ -191,7 +197,7 @@ fn trend(runs: &[&Run], keys: &crate::join::Keys, metric: Tag, unit: &str) -> Op
     if dated.iter().filter_map(|run| point(run)).map(|point| point.0 as i64).all_equal() {
         return None;
     }
-    let points = |runs: &[&Run]| runs.iter().filter_map(|run| point(run)).sorted_by(|a, b| a.0.total_cmp(&b.0));
+    let points = |runs: &[&Run]| runs.iter().filter_map(|run| point(run)).ordered_by(|a, b| a.0.total_cmp(&b.0));
     let all = sweep::series(&dated, keys);
     let lines = all
         .iter()

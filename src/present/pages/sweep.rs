@@ -9,7 +9,7 @@ use crate::{
         rank::{self, Objective, Ranking},
         sweep,
     },
-    model::{Run, Tag},
+    model::{Ordered, Run, Tag},
     present::{
         Block, Control, Tone, Widget,
         format::{self, Scale},
@@ -29,8 +29,8 @@ pub fn write(sheet: &mut Sheet<'_>) {
     if runs.is_empty() {
         return;
     }
-    sheet.push(Block::Controls(limit_controls(view, &tags, sweep::default_cost(&runs))));
-    sheet.push(Block::Controls(objective_controls(sheet, &objectives, &tags)));
+    let limits = limit_controls(view, &tags, sweep::default_cost(&runs));
+    sheet.push(Block::Controls([limits, objective_controls(sheet, &objectives, &tags)].concat()));
     sheet.charts(|| axes.map(|axes| sweep_chart::plot(report, &runs, &tags, axes).into()).into_iter().collect());
     let chosen = objectives
         .iter()
@@ -47,7 +47,7 @@ pub fn write(sheet: &mut Sheet<'_>) {
     let shown = chosen
         .chain(derived)
         .chain(headline::of_runs(&runs, &report.directions))
-        .unique()
+        .distinct()
         .filter(|tag| tags.contains_key(tag))
         .take(8)
         .collect_vec();
@@ -68,8 +68,9 @@ fn answer(ranking: &Ranking<'_>, objectives: &[Objective], limits: &[Limit], tag
     let value = |tag: Tag, value: f64| {
         format!("{} {}", format::inline(&format::label(tag)), format::quantity(value, unit(tags, tag)))
     };
-    let limited =
-        |run: &Run| limits.iter().filter_map(|limit| Some(value(limit.tag, limit.value(run)?))).unique().join(" and ");
+    let limited = |run: &Run| {
+        limits.iter().filter_map(|limit| Some(value(limit.tag, limit.value(run)?))).distinct().join(" and ")
+    };
     match (ranking.passing.first(), ranking.closest) {
         _ if ranking.passing.is_empty() && ranking.failing.is_empty() => "There is no valid run to rank.".into(),
         _ if objectives.is_empty() => "Choose a metric to maximise or minimise.".into(),
@@ -96,8 +97,11 @@ fn answer(ranking: &Ranking<'_>, objectives: &[Objective], limits: &[Limit], tag
 
 fn limit_controls(view: &View, tags: &Tags, usual: Option<Tag>) -> Vec<Control> {
     // The usual latency, and any metric that was picked from the menu, wait with an empty field.
-    let waiting =
-        usual.into_iter().chain(view.limiting).filter(|tag| view.limits.iter().all(|limit| limit.tag != *tag)).unique();
+    let waiting = usual
+        .into_iter()
+        .chain(view.limiting)
+        .filter(|tag| view.limits.iter().all(|limit| limit.tag != *tag))
+        .distinct();
     let waiting = waiting
         .map(|tag| (Limit { tag, below: tag.direction().sign() <= 0.0, or_equal: false, bound: 0.0 }, String::new()));
     let set = view
@@ -124,7 +128,7 @@ fn limit_controls(view: &View, tags: &Tags, usual: Option<Tag>) -> Vec<Control> 
     let add = Control::menu("add-limit", "Add a limit on", tag_options(tags.keys().copied()), |view, tag| {
         view.limiting = Some(Tag::parse(tag))
     });
-    set.chain(waiting).sorted_by_key(|(limit, _)| limit.tag.order()).map(field).chain([add]).collect()
+    set.chain(waiting).ordered_by_key(|(limit, _)| limit.tag.order()).map(field).chain([add]).collect()
 }
 
 fn objective_controls(sheet: &Sheet<'_>, objectives: &[Objective], tags: &Tags) -> Vec<Control> {

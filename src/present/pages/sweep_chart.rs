@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::{Sheet, key_options, runs::Tags, sweep::bound, tag_options};
 use crate::{
     analysis::{direction, sweep},
-    model::{Role, Run, Sym, Tag},
+    model::{Order, Ordered, Role, Run, Sym, Tag},
     present::{
         Control, Widget,
         chart::{Axis, GREY, Plot, Point, Rule, Series, Style},
@@ -70,8 +70,8 @@ impl Placing {
         let values = runs
             .iter()
             .filter_map(|run| run.get(key))
-            .unique()
-            .sorted_by(|a, b| crate::model::dimension::compare(a, b))
+            .distinct()
+            .ordered_by(|a, b| crate::model::dimension::compare(a, b))
             .collect_vec();
         // Text, or a rate of `inf`, puts the values at even steps.
         let axis = match values.iter().all(|value| value.parse::<f64>().is_ok_and(f64::is_finite)) {
@@ -136,7 +136,7 @@ pub fn plot(report: &Report, runs: &[&Run], tags: &Tags, [x, y]: [Sym; 2]) -> Pl
         series.extend((!repeats.is_empty()).then(|| Series::new("", colour, Style::Dots, repeats)));
     }
     series.retain(|series| !series.points.is_empty());
-    series.sort_by_key(|series| series.style == Style::Dashed);
+    series.order_by_key(|series| series.style == Style::Dashed);
     let loads = report.keys().loads(runs);
     notes.extend((!loads.is_empty()).then(|| {
         format!("Points are labelled with their {}.", loads.iter().map(|key| key.replace('_', " ")).join(" or "))

@@ -53,8 +53,10 @@ pub fn open(app: App) {
     // Another link needs a fresh page, whose policy still allows a download.
     window_event_listener(ev::hashchange, |_| drop(has_link().then(|| window().location().reload())));
     window_event_listener(ev::popstate, move |event| {
-        if let Some(place) =
-            event.state().as_string().and_then(|state| serde_json::from_str::<(Page, Option<RunId>)>(&state).ok())
+        if let Some(place) = event
+            .state()
+            .as_string()
+            .and_then(|state| serde_json::from_slice::<(Page, Option<RunId>)>(state.as_bytes()).ok())
         {
             app.report.update(|report| (report.view.page, report.view.run) = place);
         }

@@ -16,6 +16,8 @@ pub struct App {
     pub log: RwSignal<Vec<Logged>>,
     /// Bytes read and bytes in all, while files are being read.
     pub progress: RwSignal<Option<(f64, f64)>>,
+    /// Files have been read, and their view is yet to be drawn.
+    pub is_arriving: RwSignal<bool>,
     /// What went wrong, until it is dismissed or the next files come.
     pub errors: RwSignal<Vec<String>>,
     /// What just happened.

@@ -9,7 +9,7 @@ use web_sys::{Blob, Event, MessageEvent, Url, Worker};
 
 use super::{app::App, asset, download};
 use crate::{
-    model::{Entry, Input, Outcome},
+    model::{Entry, Input, Outcome, Tier},
     web::{SMALL_FILE, describe},
 };
 
@@ -22,12 +22,12 @@ pub type File = (Blob, Input);
 
 struct Batch {
     files: Vec<File>,
-    sqlite: bool,
+    tier: Tier,
 }
 
 struct Lane {
     worker: Worker,
-    sqlite: bool,
+    tier: Tier,
     batch: Option<Batch>,
     /// Bytes read of the batch.
     read: f64,
@@ -55,15 +55,15 @@ impl Batch {
             .map(move |(_, input)| Entry { path: input.path.as_str().into(), outcome: Outcome::Failed(why.into()) })
     }
 
-    fn singly(self, sqlite: bool) -> impl Iterator<Item = Self> {
-        self.files.into_iter().map(move |file| Self { files: vec![file], sqlite })
+    fn singly(self, tier: Tier) -> impl Iterator<Item = Self> {
+        self.files.into_iter().map(move |file| Self { files: vec![file], tier })
     }
 }
 
 impl Lane {
     /// From a blob, because only then does a worker inherit the page's content security policy.
-    fn start(app: App, sqlite: bool) -> Result<Self, JsValue> {
-        let code = asset(if sqlite { "sqlite" } else { "worker" });
+    fn start(app: App, tier: Tier) -> Result<Self, JsValue> {
+        let code = asset(["worker", "extras", "sqlite"][tier as usize]);
         let script = format!(
             "importScripts({:?}); const ready = wasm_bindgen({{module_or_path: {:?}}});\
              onmessage = ({{data}}) => ready.then(() => wasm_bindgen.read(...data)).then(\
@@ -84,7 +84,7 @@ impl Lane {
         let listener = listener.into_js_value();
         worker.set_onmessage(Some(listener.unchecked_ref()));
         worker.set_onerror(Some(listener.unchecked_ref()));
-        Ok(Self { worker, sqlite, batch: None, read: 0.0 })
+        Ok(Self { worker, tier, batch: None, read: 0.0 })
     }
 
     fn post(&self, batch: &Batch) -> Result<(), JsValue> {
@@ -110,7 +110,7 @@ pub fn warm_up(app: App) {
             pool.lanes.truncate(1);
         }
         if pool.lanes.is_empty() {
-            pool.lanes.extend(Lane::start(app, false));
+            pool.lanes.extend(Lane::start(app, Tier::Common));
         }
     });
 }
@@ -119,9 +119,9 @@ pub fn read(app: App, files: Vec<File>) {
     app.errors.set(Vec::new());
     POOL.with_borrow_mut(|pool| {
         let (small, large): (Vec<File>, Vec<File>) = files.into_iter().partition(|file| file.0.size() <= SMALL_FILE);
-        let batches = Batch { files: large, sqlite: false }
-            .singly(false)
-            .chain(small.chunks(BATCH).map(|files| Batch { files: files.into(), sqlite: false }));
+        let batches = Batch { files: large, tier: Tier::Common }
+            .singly(Tier::Common)
+            .chain(small.chunks(BATCH).map(|files| Batch { files: files.into(), tier: Tier::Common }));
         pool.queue.extend(batches.inspect(|batch| pool.total += batch.size()));
     });
     advance(app);
@@ -155,17 +155,17 @@ impl Pool {
         }
         let entries =
             message.dyn_ref::<Uint8Array>().and_then(|bytes| postcard::from_bytes::<Vec<Entry>>(&bytes.to_vec()).ok());
-        let (batch, sqlite) = (lane.batch.take(), lane.sqlite);
-        if entries.is_none() || sqlite || batch.as_ref().is_none_or(|batch| batch.size() > WORN) {
+        let (batch, tier) = (lane.batch.take(), lane.tier);
+        if entries.is_none() || tier == Tier::Sqlite || batch.as_ref().is_none_or(|batch| batch.size() > WORN) {
             self.lanes.remove(at);
         }
         let Some(batch) = batch else { return };
+        let needs = |entry: &Entry| if let Outcome::Needs(tier) = entry.outcome { Some(tier) } else { None };
+        let needed = entries.iter().flatten().filter_map(needs).max().unwrap_or(tier);
         match entries {
-            Some(entries) if !sqlite && entries.iter().any(|entry| entry.outcome == Outcome::NeedsSqlite) => {
-                self.queue.push_back(Batch { sqlite: true, ..batch })
-            }
+            Some(_) if needed > tier => self.queue.push_back(Batch { tier: needed, ..batch }),
             // Reading each again shows which file the worker stopped on.
-            None if batch.files.len() > 1 => self.queue.extend(batch.singly(sqlite)),
+            None if batch.files.len() > 1 => self.queue.extend(batch.singly(tier)),
             _ => {
                 let why = format!(
                     "The reader stopped ({}). It may be out of memory, or offline: try again, or use the perfdrop program.",
@@ -182,8 +182,8 @@ impl Pool {
         while let Some(batch) =
             self.queue.pop_front_if(|_| self.lanes.iter().filter(|lane| lane.batch.is_some()).count() < most)
         {
-            let idle = self.lanes.iter().position(|lane| lane.batch.is_none() && lane.sqlite == batch.sqlite);
-            let lane = idle.map_or_else(|| Lane::start(app, batch.sqlite), |at| Ok(self.lanes.remove(at)));
+            let idle = self.lanes.iter().position(|lane| lane.batch.is_none() && lane.tier == batch.tier);
+            let lane = idle.map_or_else(|| Lane::start(app, batch.tier), |at| Ok(self.lanes.remove(at)));
             match lane.and_then(|lane| lane.post(&batch).map(|()| lane)) {
                 Ok(mut lane) => {
                     (lane.batch, lane.read) = (Some(batch), 0.0);
@@ -209,6 +209,7 @@ fn advance(app: App) {
         (Some((pool.done + running.iter().sum::<f64>(), pool.total)), Vec::new())
     });
     if !entries.is_empty() {
+        app.is_arriving.set(true);
         app.add(entries);
     }
     app.progress.set(progress);

@@ -7,7 +7,7 @@ use web_sys::HtmlInputElement;
 use super::{address, app::App, blocks, dialogs, files, import_log, pool, store, welcome};
 use crate::{
     model::unit,
-    present::{self, Screen, format},
+    present::{self, Block, Screen, format},
     report::{Page, Report},
 };
 
@@ -26,8 +26,9 @@ pub fn shell() -> impl IntoView {
     let (pick_files, pick_folder, is_dragging) = (Picker::new(), Picker::new(), RwSignal::new(false));
     listen(app, is_dragging);
     address::open(app);
-    let is_empty = Memo::new(move |_| app.report.with(|report| report.runs().is_empty()));
-    let is_busy = Memo::new(move |_| app.progress.get().is_some());
+    let shown = lay_out(app);
+    let is_empty = Memo::new(move |_| shown.with(Vec::is_empty));
+    let is_reading = Memo::new(move |_| app.progress.get().is_some());
     let picked = move |event: ev::Event| {
         let input: HtmlInputElement = event_target(&event);
         input.files().inspect(|list| files::chosen(app, list));
@@ -37,7 +38,7 @@ pub fn shell() -> impl IntoView {
         if is_empty.get() {
             welcome::welcome(app, pick_files, pick_folder).into_any()
         } else {
-            (move || report(app)).into_any()
+            (move || report(app, shown.get())).into_any()
         }
     };
     view! {
@@ -47,8 +48,8 @@ pub fn shell() -> impl IntoView {
             <h1>"perfdrop"</h1>
             {move || (!is_empty.get()).then(|| bar(app, pick_files, pick_folder))}
         </header>
-        <main aria-busy=move || is_busy.get().to_string() class:dragging=is_dragging>
-            {move || is_busy.get().then(|| progress(app))}
+        <main aria-busy=move || (is_reading.get() || app.is_arriving.get()).to_string() class:dragging=is_dragging>
+            {move || is_reading.get().then(|| progress(app))}
             {move || errors(app)}
             {content}
             {toast(app)}
@@ -126,9 +127,22 @@ fn bar(app: App, pick_files: Picker, pick_folder: Picker) -> impl IntoView {
     }
 }
 
-fn report(app: App) -> impl IntoView {
-    let (title, note, shown) =
-        app.report.with(|report| (report.title.clone(), report.note.clone(), present::render(report, screen(app))));
+/// The current view's blocks. After a drop they are drawn in a task of their own, so that no task is long.
+fn lay_out(app: App) -> RwSignal<Vec<Block>> {
+    let shown = RwSignal::new(Vec::new());
+    Effect::new(move |_| {
+        let blocks = app.report.with(|report| present::render(report, screen(app)));
+        let draw = move || {
+            shown.set(blocks);
+            app.is_arriving.set(false);
+        };
+        if app.is_arriving.get_untracked() { set_timeout(draw, Default::default()) } else { draw() }
+    });
+    shown
+}
+
+fn report(app: App, shown: Vec<Block>) -> impl IntoView {
+    let (title, note) = app.report.with_untracked(|report| (report.title.clone(), report.note.clone()));
     document().set_title(&if title.is_empty() { "perfdrop".into() } else { format!("{title} · perfdrop") });
     // Where a change rebuilds the control that made it, the keyboard stays on that control.
     if let Some(id) = document().active_element().map(|element| element.id()).filter(|id| !id.is_empty()) {
@@ -156,7 +170,7 @@ fn progress(app: App) -> impl IntoView {
     };
     view! {
         <div class="progress">
-            <progress aria-label="Reading" value=move || amounts().map(|(done, all)| done / all)></progress>
+            <progress aria-label="Reading" value=move || amounts().map_or(0.0, |(done, all)| done / all)></progress>
             <span>{text}</span>
             <button disabled=move || amounts().is_none() on:click=move |_| pool::cancel(app)>"Cancel"</button>
         </div>

@@ -9,7 +9,7 @@ use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, IdbDatabase, IdbObjectStore, IdbRequest, IdbTransactionMode, Storage};
 
 use super::{address, app::App, download};
-use crate::{present::format, report::file, web::describe};
+use crate::{model::Order, present::format, report::file, web::describe};
 
 /// Every project site of one owner shares an origin, hence the prefix.
 const DATABASE: &str = "perfdrop";
@@ -95,7 +95,11 @@ pub fn load(app: App, slot: String, is_own: bool) {
         let blob: Blob = saved.get(3).dyn_into()?;
         let bytes = Uint8Array::new(&JsFuture::from(blob.array_buffer()).await?).to_vec();
         let mut report = file::decode(&bytes).map_err(|error| JsValue::from(error.to_string()))?;
-        report.view = saved.get(4).as_string().and_then(|view| serde_json::from_str(&view).ok()).unwrap_or(report.view);
+        report.view = saved
+            .get(4)
+            .as_string()
+            .and_then(|view| serde_json::from_slice(view.as_bytes()).ok())
+            .unwrap_or(report.view);
         if app.report.with_untracked(|current| current.runs().is_empty()) {
             session().inspect(|session| drop(session.set_item(SLOT, &slot)));
             TAB.set(Tab { slot: is_own.then_some(slot), file: Some(blob), is_due: false });
@@ -126,7 +130,7 @@ async fn list(app: App) {
         .await
         .map(|all| Array::from(&all).into_iter().filter_map(saved).collect())
         .unwrap_or_default();
-    all.sort_by(|a, b| b.time.total_cmp(&a.time));
+    all.order_by(|a, b| b.time.total_cmp(&a.time));
     app.saved.set(all);
 }
 

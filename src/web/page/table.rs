@@ -49,7 +49,9 @@ pub fn table(app: App, Table { id, title, headers, rows, extent, pager }: Table)
 
 fn cell(app: App, Shown { text, full, tip, tone, shade, link }: Shown, numeric: bool) -> impl IntoView + use<> {
     let content = match (link, full) {
-        (Some(link), _) => view! { <button class="link" on:click=click(app, link.action)>{text}</button> }.into_any(),
+        (Some(link), _) => {
+            view! { <button class="link" title=link.label on:click=click(app, link.action)>{text}</button> }.into_any()
+        }
         // Focus unfolds the whole name, which suits a keyboard and a finger.
         (_, Some(full)) => {
             view! { <span class="name" tabindex="0"><span>{text}</span><span>{full.as_str()}</span></span> }.into_any()

@@ -1,18 +1,20 @@
 //! Reads the files that the page posts.
 
+#[cfg(feature = "extras")]
 mod blocks;
 #[cfg(feature = "sqlite-worker")]
 mod vfs;
+
+use std::cell::Cell;
 
 use js_sys::{Array, Reflect, Uint8Array};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, DedicatedWorkerGlobalScope, ReadableStreamByobReader, ReadableStreamDefaultReader};
 
-use self::blocks::Blocks;
 use super::{SMALL_FILE, describe};
 use crate::{
-    import::{self, Indexed, Intake},
+    import::{Indexed, Intake},
     model::{Entry, Input, Outcome},
 };
 
@@ -51,8 +53,16 @@ fn entry(input: &Input, outcome: Outcome) -> Entry {
     Entry { path: input.path.as_str().into(), outcome }
 }
 
+/// A few times a second, since each report has the page drawn again.
 fn report_progress(bytes: usize) {
-    let _ = js_sys::global().unchecked_into::<DedicatedWorkerGlobalScope>().post_message(&(bytes as f64).into());
+    thread_local!(static UNREPORTED: Cell<(f64, f64)> = const { Cell::new((0.0, 0.0)) });
+    let ((earlier, since), now) = (UNREPORTED.get(), js_sys::Date::now());
+    UNREPORTED.set((earlier + bytes as f64, since));
+    if now - since > 250.0 {
+        let _ = js_sys::global()
+            .unchecked_into::<DedicatedWorkerGlobalScope>()
+            .post_message(&UNREPORTED.replace((0.0, now)).0.into());
+    }
 }
 
 /// Pushes the file to the intake, unless it has an index: then it is read in place, and its entries are returned.
@@ -67,35 +77,37 @@ async fn stream(blob: &Blob, input: &Input, intake: &mut Intake) -> Result<Optio
             .map(|reader| reader.read_with_array_buffer_view(buffer))
             .or(any_buffer.as_ref().map(ReadableStreamDefaultReader::read))
     };
-    let (mut next, mut bytes, mut unreported) = (ask(&Uint8Array::new_with_length(SLICE)), Vec::new(), 0);
+    let (mut next, mut buffer) = (ask(&Uint8Array::new_with_length(SLICE)), Vec::new());
     while let Some(asked) = next.filter(|_| intake.wants_more()) {
         let result = JsFuture::from(asked).await?;
         if Reflect::get(&result, &"done".into())?.is_truthy() {
             break;
         }
         let (slice, is_first) =
-            (Uint8Array::unchecked_from_js(Reflect::get(&result, &"value".into())?), bytes.is_empty());
-        bytes.resize(slice.length() as usize, 0);
-        slice.copy_to(&mut bytes);
-        match Indexed::of(&bytes).filter(|_| is_first) {
-            Some(Indexed::Zip) => {
-                return Ok(Some(import::read_zip(input, Blocks::new(blob.clone())?, blob.size() as u64)));
-            }
-            #[cfg(feature = "sqlite-worker")]
-            Some(Indexed::Sqlite) => {
-                return Blocks::new(blob.clone())
-                    .map(|blocks| Some(import::read_database(input, &bytes, blob.size() as u64, || vfs::open(blocks))));
-            }
-            #[cfg(not(feature = "sqlite-worker"))]
-            Some(Indexed::Sqlite) => return Ok(Some(vec![entry(input, Outcome::NeedsSqlite)])),
-            None => {}
+            (Uint8Array::unchecked_from_js(Reflect::get(&result, &"value".into())?), buffer.is_empty());
+        let length = slice.length() as usize;
+        buffer.resize(buffer.len().max(length), 0);
+        slice.copy_to(&mut buffer[..length]);
+        if let Some(indexed) = Indexed::of(&buffer).filter(|_| is_first) {
+            return in_place(indexed, blob, input, &buffer).map(Some);
         }
         next = ask(&Uint8Array::new(&slice.buffer()));
-        intake.push(&bytes);
-        unreported += bytes.len();
-        if unreported >= 4 * SLICE as usize {
-            report_progress(std::mem::take(&mut unreported));
-        }
+        intake.push(&buffer[..length]);
+        report_progress(length);
     }
     Ok(None)
+}
+
+#[cfg_attr(not(feature = "sqlite-worker"), expect(unused_variables))]
+fn in_place(indexed: Indexed, blob: &Blob, input: &Input, head: &[u8]) -> Result<Vec<Entry>, JsValue> {
+    #[cfg(feature = "extras")]
+    if indexed == Indexed::Zip {
+        return Ok(crate::import::read_zip(input, blocks::Blocks::new(blob.clone())?, blob.size() as u64));
+    }
+    #[cfg(feature = "sqlite-worker")]
+    if indexed == Indexed::Sqlite {
+        let file = blocks::Blocks::new(blob.clone())?;
+        return Ok(crate::import::read_database(input, head, blob.size() as u64, || vfs::open(file)));
+    }
+    Ok(indexed.beyond_reach(input))
 }

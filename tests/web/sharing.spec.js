@@ -1,0 +1,112 @@
+import { serve } from "../../scripts/serve.mjs";
+import { answer, button, choose, copyLink, download, expect, file, folder, path, stranger, test, type } from "./site.js";
+
+const shown = (page) => page.locator("main").innerText();
+const saved = (page) => page.locator(".saved li");
+
+test("a link shows a stranger the same sweep, limits and numbers", async ({ page, browser }) => {
+  await folder(page, "samples/sweep");
+  await type(page, "Time to first token p99 under", "500");
+  const other = await stranger(browser, await copyLink(page));
+  await expect(answer(other)).toContainText("Best within limits");
+  expect(await shown(other)).toBe(await shown(page));
+  await choose(other, file("samples/requests/profile_export.json"));
+  await expect(button(other, "Runs (9)")).toBeVisible();
+});
+
+test("private details travel only when ticked", async ({ page, browser }) => {
+  await choose(page, file("tests/fixtures/nvprof/summary.txt"));
+  await button(page, "Copy link").click();
+  await expect(page.getByText("Private, and left out")).toContainText("command");
+  await page.getByLabel("Title").fill("Monday");
+  await page.keyboard.press("Tab");
+  for (const isTicked of [false, true]) {
+    await page.getByLabel("Include private").setChecked(isTicked);
+    const other = await stranger(browser, await page.getByLabel("Link", { exact: true }).inputValue());
+    await expect(other.locator(".title")).toHaveText("Monday");
+    expect((await other.content()).includes("planted")).toBe(isTicked);
+  }
+});
+
+test("a cut or newer link says so", async ({ page, browser, site }) => {
+  await folder(page, "samples/nvprof");
+  await expect((await stranger(browser, (await copyLink(page)).slice(0, -40))).getByRole("alert")).toContainText("cut off");
+  await expect((await stranger(browser, `${site.url}#r9.abc`)).getByRole("alert")).toContainText("newer perfdrop");
+});
+
+test("each export downloads, and the report file drops back in", async ({ page }) => {
+  await choose(page, [file("tests/fixtures/nvprof/summary.csv"), file("samples/mlperf/server/metadata.json")]);
+  await button(page, "GPU profiles (1)").click();
+  await button(page, "Export").click();
+  const text = async (name) => (await download(page, button(page, name))).toString();
+  expect(await text("Runs as JSONL")).toContain('"request_throughput_avg":24810.25');
+  expect(await text("Runs as CSV")).toMatch(/^run_name,tool,/);
+  expect(await text("Records as JSONL")).toContain('"tag":"gpu_time_sum","value":4.0,"unit":"ms"');
+  expect(await text("Records as CSV")).toContain("gpu_time_sum,4,ms,lower");
+  expect(await text("Kernels and calls as JSONL")).toContain('"name":"=cmd()"');
+  expect(await text("Kernels and calls as CSV")).toContain(",'=cmd(),");
+  expect(await text("JSONL under each file's own keys")).toContain('"satisfies_query_constraint":1.0');
+  for (const name of ["This view as HTML", "This view as Markdown"]) expect(await text(name)).toMatch(/^(?!.*planted).*GPU time/s);
+  const report = await text("Report file");
+  await button(page, "Close").click();
+  await button(page, "New").click();
+  await choose(page, file("report.json", report));
+  await expect(button(page, "GPU profiles (1)")).toHaveAttribute("aria-pressed", "true");
+});
+
+test("a table copies as Markdown, a chart saves as SVG and PNG, and print drops the controls", async ({ page }) => {
+  await folder(page, "samples/sweep");
+  await button(page, "Copy as Markdown").click();
+  await expect.poll(() => page.evaluate(() => navigator.clipboard.readText())).toContain("| 1 | fp8, concurrency 128 |");
+  expect((await download(page, button(page, "SVG"))).toString()).toContain("Time to first token p99 (ms)");
+  expect((await download(page, button(page, "PNG"))).subarray(1, 4).toString()).toBe("PNG");
+  await page.emulateMedia({ media: "print" });
+  await expect(page.getByLabel("Find")).toBeHidden();
+  await expect(page.locator("svg")).toBeVisible();
+});
+
+test("#src= opens files from another host, and explains a failure", async ({ page, site }) => {
+  const [open, closed] = [await serve(path("samples"), { headers: { "access-control-allow-origin": "*" } }), await serve(path("samples"))];
+  site.allowed.push(open.url, closed.url);
+  await page.goto(`${site.url}#src=${open.url}two-profiles/before.txt&src=${open.url}two-profiles/fused.txt`);
+  await expect(answer(page)).toContainText("fused.txt is better");
+  await page.goto(`${site.url}#src=${open.url}absent&src=${closed.url}nvprof/train.txt`);
+  await expect(page.getByRole("alert").locator("p")).toHaveText([/answered 404/, /CORS/]);
+  [open, closed].forEach((server) => server.close());
+});
+
+test("work survives a reload, a link and a second tab, until it is cleared", async ({ page, context, site, browser }) => {
+  const sender = await stranger(browser, site.url);
+  await folder(sender, "samples/nvprof");
+  await button(sender, "Copy link").click();
+  const link = await sender.getByLabel("Link", { exact: true }).inputValue();
+  await folder(page, "samples/sweep");
+  await type(page, "Time to first token p99 under", "500");
+  await page.waitForTimeout(1000);
+  await page.reload();
+  await expect(answer(page)).toContainText("Best within limits");
+
+  const second = await context.newPage();
+  await second.goto(site.url);
+  await saved(second).getByRole("button", { name: "8 runs" }).click();
+  await expect(answer(second)).toContainText("Best within limits");
+  await folder(second, "samples/mlperf");
+  await expect(button(second, "Runs (11)")).toBeVisible();
+  await page.goto(link);
+  await expect(answer(page)).toHaveText("train.txt");
+  await page.goto(site.url);
+  await expect(button(page, "Runs (8)")).toBeVisible();
+
+  await button(page, "New").click();
+  await expect(saved(page)).toHaveCount(2);
+  page.on("dialog", (dialog) => dialog.accept());
+  await button(page, "Clear saved work").click();
+  await expect(saved(page)).toHaveCount(0);
+});
+
+test("a full store is reported", async ({ page, site }) => {
+  const devtools = await page.context().newCDPSession(page);
+  await devtools.send("Storage.overrideQuotaForOrigin", { origin: new URL(site.url).origin, quotaSize: 1 });
+  await folder(page, "samples/requests");
+  await expect(page.getByRole("alert")).toContainText("could not be saved in this browser");
+});
