@@ -22,7 +22,7 @@ export async function besidePeers(scripts, work, program, repeats) {
   };
   const genaiPerf = async () => {
     const { stderr } = spawnSync("gp/bin/python", [`${scripts}/time_genai_perf.py`, "raw.json", "--time"], options);
-    return Number(stderr.toString().trim().split("\n").at(-1)?.match(/\d+\.\d+/)?.[0]);
+    return Number(stderr.toString().match(/parse\+stats=([\d.]+)/)?.[1]);
   };
   const converter = async () => Number(run("python3", `${scripts}/time_converter.py`, "metadata", "10000"));
   const exporter = (/** @type {string[]} */ ...flags) => async () => (await timeProgram(program, ["export", `${work}/metadata`, "-o", `${work}/out.jsonl`, ...flags])).ms / 1000;

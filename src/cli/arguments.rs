@@ -43,7 +43,7 @@ pub enum Command {
         #[command(flatten)]
         inputs: Inputs,
         #[command(flatten)]
-        link: Link,
+        link: Sharing,
         /// Include per-request data, telemetry and timelines
         #[arg(long)]
         detail: bool,
@@ -81,7 +81,7 @@ pub struct Settings {
 }
 
 #[derive(Args)]
-pub struct Link {
+pub struct Sharing {
     /// The address of a perfdrop page
     #[arg(long, env = "PERFDROP_URL", value_name = "URL")]
     pub base: Option<String>,
@@ -172,7 +172,7 @@ pub struct Compare {
     #[arg(long, value_enum, default_value = "text")]
     pub format: Style,
     #[command(flatten)]
-    pub link: Link,
+    pub link: Sharing,
 }
 
 fn tag(text: &str) -> Result<Tag, String> {

@@ -9,7 +9,7 @@ use itertools::Itertools;
 
 use super::{
     Error, Exit,
-    arguments::{Command, Compare, Export, Format, Link, Rank, Style},
+    arguments::{Command, Compare, Export, Format, Rank, Sharing, Style},
     load::load,
     terminal::{self, say},
 };
@@ -77,7 +77,7 @@ fn overview(mut report: Report, each: bool) -> Vec<Block> {
     blocks
 }
 
-fn address(report: &Report, link: &Link, choices: Choices) -> Result<String, Error> {
+fn address(report: &Report, link: &Sharing, choices: Choices) -> Result<String, Error> {
     let shared = share::for_link(report, Choices { private: link.private, ..choices });
     let fragment = link::encode(&shared).ok_or_else(|| {
         Error::Said(

@@ -82,7 +82,7 @@ pub fn source_keys(report: &Report, out: &mut impl Write) -> io::Result<Vec<Stri
         }
         let members = |is_metric: bool| {
             let kept = run.own_keys.iter().filter(|own| own.is_metric == is_metric && !own.json.is_empty());
-            kept.map(|own| format!("{}:{}", serde_json::Value::from(own.key.as_str()), own.json)).join(",")
+            kept.map(|own| format!("{}:{}", serde_json::to_string(&own.key).unwrap_or_default(), own.json)).join(",")
         };
         writeln!(out, r#"{{"dimensions":{{{}}},"metrics":{{{}}}}}"#, members(false), members(true))?;
         notices.extend(

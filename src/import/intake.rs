@@ -148,7 +148,7 @@ impl Intake {
         self.state = State::Done(vec![entry(&self.input, refusal.outcome(&self.input), 0)]);
     }
 
-    fn close<'a>(&mut self, mut cause: Option<&'a str>) -> Vec<Entry> {
+    fn close(&mut self, mut cause: Option<&str>) -> Vec<Entry> {
         let entries = match mem::replace(&mut self.state, State::Done(Vec::new())) {
             State::Done(entries) => return entries,
             State::Head(_) => Vec::new(),

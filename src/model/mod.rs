@@ -38,8 +38,7 @@ macro_rules! keyed_enum {
     ($(#[$meta:meta])* $name:ident { $($(#[$doc:meta])* $variant:ident = $key:literal, $label:literal;)+ }) => {
         $(#[$meta])*
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        #[derive(serde::Serialize, serde::Deserialize)]
-        pub enum $name { $($(#[$doc])* #[serde(rename = $key)] $variant,)+ }
+        pub enum $name { $($(#[$doc])* $variant,)+ }
 
         impl $name {
             pub const ALL: &[Self] = &[$(Self::$variant),+];
@@ -54,6 +53,18 @@ macro_rules! keyed_enum {
 
             pub fn from_key(key: &str) -> Option<Self> {
                 Self::ALL.iter().copied().find(|variant| variant.key().eq_ignore_ascii_case(key))
+            }
+        }
+
+        impl serde::Serialize for $name {
+            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                serializer.serialize_str(self.key())
+            }
+        }
+
+        impl<'de> serde::Deserialize<'de> for $name {
+            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                Self::from_key(&$crate::model::Sym::deserialize(deserializer)?).ok_or_else(|| serde::de::Error::custom("unknown word"))
             }
         }
     };

@@ -18,10 +18,27 @@ keyed_enum!(Page {
 
 /// One side of a comparison: a run, or the runs with one value of a dimension.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(untagged)]
+#[serde(from = "Sym", into = "Sym")]
 pub enum Side {
     Run(RunId),
     Set(Sym, Sym),
+}
+
+/// A run's id, or a key and a value with a tab between them.
+impl From<Side> for Sym {
+    fn from(side: Side) -> Self {
+        match side {
+            Side::Run(id) => id.0.to_string().into(),
+            Side::Set(key, value) => format!("{key}\t{value}").into(),
+        }
+    }
+}
+
+impl From<Sym> for Side {
+    fn from(text: Sym) -> Self {
+        let run = || Self::Run(RunId(text.parse().unwrap_or(u32::MAX)));
+        text.split_once('\t').map_or_else(run, |(key, value)| Self::Set(key.into(), value.into()))
+    }
 }
 
 sparse!(

@@ -74,7 +74,7 @@ fn noise_seldom_alarms_and_a_slowdown_is_found() {
     const TRIALS: usize = 400;
     let tags = "output_token_throughput_avg,request_throughput_avg,time_to_first_token_p50,time_to_first_token_p99,inter_token_latency_p50,inter_token_latency_p99,request_latency_p50,request_latency_p99,request_latency_p90";
     let mut runner = TestRunner::new(seeded(1));
-    let mut normal = || (0..12).map(|_| (0.0..1.0).new_tree(&mut runner).unwrap().current()).sum::<f64>() - 6.0;
+    let mut normal = || (0..12).map(|_| (0.0..1.0_f64).new_tree(&mut runner).unwrap().current()).sum::<f64>() - 6.0;
     let mut build = |slowdown: f64| {
         let mut row =
             || (0..9).map(|at| 100.0 * (1.0 + 0.02 * normal()) * if at == 3 { slowdown } else { 1.0 }).join(",");

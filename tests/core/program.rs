@@ -31,6 +31,13 @@ fn a_bad_file_is_named_and_costs_no_other() {
 }
 
 #[test]
+fn link_prints_one_line_that_holds_the_report() {
+    let (status, out, _) = perfdrop("link samples/sweep --base https://example.org/p/");
+    let fragment = out.strip_prefix("https://example.org/p/#").unwrap().strip_suffix('\n').unwrap();
+    assert_eq!((status, perfdrop::report::link::decode(fragment).unwrap().runs().len()), (0, 8));
+}
+
+#[test]
 fn rank_exits_with_1_when_nothing_passes() {
     let (status, out, _) = perfdrop("rank samples/sweep --limit time_to_first_token_p99<500ms --format json");
     let ranking: serde_json::Value = serde_json::from_str(&out).unwrap();

@@ -54,14 +54,14 @@ test("a gzip trace has findings, and a timeline that zooms", async ({ page }) =>
   await expect(page.locator(".findings")).toContainText("GPU 0 is idle");
   const chart = page.locator(".zoomable");
   await chart.scrollIntoViewIfNeeded();
-  const [whole, box] = [await chart.innerHTML(), await chart.boundingBox()];
+  const [whole, box] = [await chart.locator("svg").innerHTML(), await chart.boundingBox()];
   await page.mouse.move(box.x + 100, box.y + 100);
   await page.mouse.down();
   await page.mouse.move(box.x + 150, box.y + 100);
   await page.mouse.up();
   await expect(chart).toContainText("Time since the first activity (µs)");
   await button(page, "Show all").click();
-  await expect.poll(() => chart.innerHTML()).toBe(whole);
+  await expect.poll(() => chart.locator("svg").innerHTML()).toBe(whole);
 });
 
 test("a crashed worker costs only its file", async ({ page, context, site }) => {

@@ -88,7 +88,7 @@ for (const [colorScheme, width] of [["light", 1280], ["dark", 375]]) {
     }
     await page.locator("input[type=file]").nth(1).setInputFiles(path("samples/sweep"));
     for (const name of ["Runs (8)", "Run", "Compare", "Export", "Close", "Copy link"]) {
-      await button(page, name).click();
+      await button(page, name).first().click();
       await check();
     }
   });

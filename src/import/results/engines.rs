@@ -115,7 +115,7 @@ fn serving(result: &Json<'_>, _: &Input, run: &mut Run) {
         run.measure(Tag::avg("error_request_count"), failed, "num_prompts − completed");
     }
     if let Some(failed) = run.value(Tag::avg("error_request_count")).filter(|failed| *failed > 0.0) {
-        run.note(Level::Warning, format!("{failed} requests failed."));
+        run.note(Level::Warning, format!("Failed requests: {failed}."));
     }
     if result.has("ttfts>0") {
         requests(result).describe(run, result.number_at("duration"));

@@ -46,7 +46,7 @@ pub fn read(summary: &Json<'_>, input: &Input) -> Reading {
     for error in summary.items_at("error_summary") {
         let [count, code, kind] =
             ["count", "error_details>code", "error_details>type"].map(|path| error.text_at(path).unwrap_or_default());
-        run.note(Level::Warning, format!("{count} requests failed: {}.", format!("{code} {kind}").trim()));
+        run.note(Level::Warning, format!("Failed requests: {count} ({}).", format!("{code} {kind}").trim()));
     }
     if summary.has("error_summary") && !run.has_metric("error_request_count") {
         let failed = summary

@@ -8,7 +8,7 @@ use crate::{
         compare::{self, Change, Comparison, Pair, REPEATS_FOR_A_TEST, Verdict},
         group,
     },
-    model::{Level, Notice, Ordered, Role, RunId},
+    model::{Level, Map, Notice, Ordered, Role, Run, Sym},
     present::{
         Block, Control, Tone, Widget,
         chart::{Bar, Bars, GREY, RED},
@@ -59,14 +59,12 @@ fn name(report: &Report, side: &Side) -> String {
 fn controls(sheet: &Sheet<'_>, sides: &[Side]) -> Vec<Control> {
     let (report, runs) = (sheet.report, sheet.report.shown());
     let sets = report.keys().varying(&runs, &[Role::Configuration, Role::Load]).into_iter().take(12).flat_map(|key| {
-        let firsts = runs.iter().copied().unique_by(|run| run.get(key)).take(30).collect_vec();
+        let firsts: Map<_, &Run> = runs.iter().map(|run| (run.get(key), *run)).collect();
+        let firsts = firsts.into_values().take(30).collect_vec();
         group(&firsts, &[key]).into_iter().filter_map(move |(values, _)| Some(Side::Set(key, values[0]?)))
     });
     let singles = run_options(&runs, sheet.view, |_| false).into_iter().map(|run| Side::Run(run.id));
-    let value = |side: &Side| match side {
-        Side::Run(id) => id.0.to_string(),
-        Side::Set(key, value) => format!("{key}\t{value}"),
-    };
+    let value = |side: &Side| Sym::from(*side).to_string();
     let label = |side: &Side| {
         if let Side::Set(key, value) = side { format!("All with {key} = {value}") } else { name(report, side) }
     };
@@ -85,10 +83,7 @@ fn controls(sheet: &Sheet<'_>, sides: &[Side]) -> Vec<Control> {
             title,
             Widget::Select(none.into_iter().chain(options.clone()).collect(), chosen),
             move |view, value| {
-                let side = value
-                    .split_once('\t')
-                    .map(|(key, value)| Side::Set(key.into(), value.into()))
-                    .or_else(|| value.parse().ok().map(|id| Side::Run(RunId(id))));
+                let side = (!value.is_empty()).then(|| Side::from(Sym::new(value)));
                 view.sides = all.iter().take(at).copied().chain(side).chain(all.iter().skip(at + 1).copied()).collect();
             },
         )

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::{Drawing, Sheet, colour_of, editing, profile, requests, run_options};
 use crate::{
     analysis::headline,
-    model::{Level, Notice, Order, Ordered, Record, Run, RunId, Stat, Status, Tag, unit},
+    model::{Level, Notice, Order, Ordered, Record, Run, RunId, Set, Stat, Status, Tag, unit},
     present::{
         Block, Control, Figure, Widget,
         chart::{Axis, Plot, Series, Style},
@@ -90,11 +90,9 @@ fn figures(sheet: &mut Sheet<'_>, run: &Run) {
 fn records(sheet: &mut Sheet<'_>, run: &Run, id: &str, title: &str, records: &[&Record]) {
     let merged = |stat: Stat| if stat == Stat::Plain { Stat::Avg } else { stat };
     let stats: Vec<Stat> = records.iter().map(|record| merged(record.tag.stat)).ordered().dedup().collect();
-    let mut rows: Vec<&Record> = records
-        .iter()
-        .copied()
-        .unique_by(|record| (record.tag.metric, record.tag.gpu, record.tag.stat == Stat::Plain))
-        .collect();
+    let mut seen = Set::default();
+    let mut rows = records.to_vec();
+    rows.retain(|record| seen.insert(Tag { stat: record.tag.stat.min(Stat::Avg), ..record.tag }));
     rows.order_by_key(|record| record.tag.listing_order());
     let cell = |row: usize, column: usize| {
         let (first, scale) = (rows[row], Scale::fitting(&rows[row].unit, rows[row].value));

@@ -122,7 +122,7 @@ impl Process {
 
     /// Returns false for a line that is no row of the open table.
     pub fn row(&mut self, line: &str, number: u32) -> bool {
-        if line.starts_with("Device \"") {
+        if line.trim_ascii_start().starts_with("Device \"") {
             self.set_device(line);
             return true;
         }
