@@ -7,7 +7,7 @@ import { median, timeProgram } from "./timers.mjs";
 /** @param {string} scripts @param {string} work @param {string} program @param {number} repeats */
 export async function besidePeers(scripts, work, program, repeats) {
   mkdirSync(work, { recursive: true });
-  const options = { cwd: work, env: { ...process.env, NODE_PATH: resolve("tests/web/node_modules") }, maxBuffer: 2 ** 30 };
+  const options = { cwd: work, env: { ...process.env, NODE_PATH: resolve("node_modules") }, maxBuffer: 2 ** 30 };
   const run = (/** @type {string[]} */ ...[command, ...args]) => execFileSync(command, args, options).toString();
   const make = (/** @type {string} */ name, /** @type {string[][]} */ ...commands) => existsSync(`${work}/${name}`) || commands.forEach((command) => run(...command));
   make("trace.json", ["python3", `${scripts}/gen_torch_trace.py`, "trace.json", "--mb", "100", "--seed", "1"]);

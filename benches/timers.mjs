@@ -1,7 +1,7 @@
 // Stopwatches for the program and for the page in a cold Chromium.
 import { spawn } from "node:child_process";
 import { readFileSync, statSync } from "node:fs";
-import { chromium } from "../tests/web/node_modules/playwright-core/index.mjs";
+import { chromium } from "@playwright/test";
 import { serve } from "../scripts/serve.mjs";
 
 /** @typedef {{ms: number, mib: number, longest: number, output: string}} Timing */
@@ -33,7 +33,7 @@ export async function timeProgram(program, args) {
  * Chooses the files, waits for the first table, and hands over the page.
  * @template T
  * @param {string[]} paths
- * @param {(page: import("../tests/web/node_modules/playwright-core/index.js").Page, timing: Timing) => Promise<T>} then
+ * @param {(page: import("@playwright/test").Page, timing: Timing) => Promise<T>} then
  */
 async function withResult(paths, then) {
   const [site, browser] = [await serve("dist"), await chromium.launch({ executablePath: process.env.CHROMIUM || undefined })];

@@ -50,13 +50,13 @@ find_chromium() { command -v chromium chromium-browser google-chrome | head -n 1
 
 need_browser() {
   need_node
-  npm --prefix tests/web install --no-audit --no-fund --ignore-scripts --no-package-lock --silent
+  npm install --no-audit --no-fund --ignore-scripts --no-package-lock --silent
   [[ ${CHROMIUM:-} ]] || CHROMIUM=$(find_chromium) || true
   if [[ ! $CHROMIUM && $EUID == 0 ]] && has apt-get; then
     apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq chromium >/dev/null
     CHROMIUM=$(find_chromium)
   fi
   export CHROMIUM PLAYWRIGHT_BROWSERS_PATH=$TOOLS/browsers
-  [[ $CHROMIUM ]] || tests/web/node_modules/.bin/playwright install chromium ||
+  [[ $CHROMIUM ]] || node_modules/.bin/playwright install chromium ||
     give_up "Chromium for its browser tests. Install it, or set CHROMIUM to its path."
 }

@@ -18,10 +18,13 @@ pub trait Scanner {
     fn finish(self: Box<Self>) -> Vec<Run>;
 }
 
+/// A scanner, and its format's place in the registry.
+type Started = (usize, Box<dyn Scanner>);
+
 pub struct Log {
     input: Input,
-    /// The scanners of each rank or container, by their place in the registry.
-    writers: Map<String, Vec<(usize, Box<dyn Scanner>)>>,
+    /// The scanners of each rank or container.
+    writers: Map<String, Vec<Started>>,
     lines: u32,
     /// The text so far, while no scanner has started and it may yet be a table or JSON.
     kept: Option<String>,

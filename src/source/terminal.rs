@@ -42,8 +42,8 @@ fn after_time_stamp(line: &str) -> Option<&str> {
 /// Open MPI's `[1,0]<stderr>:`, `[rank0]:` and `[0] `; srun's `0: `; Compose's `web-1 | `.
 fn after_label(line: &str) -> Option<(&str, &str)> {
     let text = line.trim_ascii_start();
-    if text.starts_with('[') {
-        let (label, rest) = text[1..].split_once(']').filter(|(label, _)| label.len() < 32 && !label.contains(' '))?;
+    if let Some(open) = text.strip_prefix('[') {
+        let (label, rest) = open.split_once(']').filter(|(label, _)| label.len() < 32 && !label.contains(' '))?;
         let tagged = ["<stdout>:", "<stderr>:", ":"].iter().find_map(|tag| rest.strip_prefix(tag));
         // Nsight Compute's own `[5311] python@host` is no label.
         let numbered = || rest.strip_prefix(' ').filter(|rest| label.parse::<u16>().is_ok() && !is_process(rest));

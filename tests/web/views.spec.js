@@ -73,7 +73,7 @@ for (const [colorScheme, width] of [["light", 1280], ["dark", 375]]) {
     await page.emulateMedia({ colorScheme });
     await page.setViewportSize({ width, height: 800 });
     await page.locator("main").waitFor();
-    await page.evaluate(file("tests/web/node_modules/axe-core/axe.min.js").buffer.toString());
+    await page.evaluate(file("node_modules/axe-core/axe.min.js").buffer.toString());
     const check = async () => {
       const { violations } = await page.evaluate(() => window.axe.run());
       expect(violations.filter(({ impact }) => ["serious", "critical"].includes(impact)).map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
