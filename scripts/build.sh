@@ -11,8 +11,8 @@ build_wasm() {
   if [[ $(cat "$stage.digest" 2>/dev/null) != "$digest" ]]; then
     wasm-bindgen "$built" --target "$4" --no-typescript --out-dir "$stage" --out-name "$1"
     if has wasm-opt; then
-      # Like functions side by side, and not merged or inlined, compress best.
-      wasm-opt "$5" --skip-pass=merge-similar-functions --skip-pass=inlining-optimizing --reorder-functions-by-name \
+      # Like functions side by side, and neither merged nor much inlined, compress best.
+      wasm-opt "$5" --skip-pass=merge-similar-functions -ocimfs 8 -aimfs 3 --reorder-functions-by-name \
         --enable-simd --enable-bulk-memory --enable-nontrapping-float-to-int --enable-reference-types \
         --enable-multivalue --enable-sign-ext "$stage/$1_bg.wasm" -o "$stage/$1_bg.wasm"
     fi

@@ -30,6 +30,8 @@ keyed_enum!(Verdict {
 pub struct Comparison<'a> {
     pub pairs: Vec<Pair<'a>>,
     pub unpaired: [Vec<&'a Run>; 2],
+    /// Each side's failed and invalid runs, which no pair holds.
+    pub broken: [Vec<&'a Run>; 2],
 }
 
 pub struct Pair<'a> {
@@ -52,6 +54,8 @@ pub struct Change {
     /// Adjusted for the other tests of the comparison; `None` where there are too few repeats to know the noise.
     pub p: Option<f64>,
     pub verdict: Verdict,
+    /// The baseline's highest repeat over its lowest.
+    pub spread: f64,
 }
 
 impl Change {
@@ -63,7 +67,15 @@ impl Change {
     fn new(tag: Tag, unit: Sym, headline: bool, pair: &Pair<'_>, directions: &Directions) -> Self {
         let samples =
             pair.sides.each_ref().map(|side| side.iter().filter_map(|run| run.value(tag)).collect::<Vec<f64>>());
-        let values = samples.clone().map(stats::median);
+        // A median would hide the one repeat in which requests failed.
+        let is_errors = tag.metric == "request_error_rate";
+        let values = samples
+            .clone()
+            .map(|side| if is_errors && !side.is_empty() { Some(stats::mean(&side)) } else { stats::median(side) });
+        let spread =
+            samples[0].iter().copied().fold(0.0, f64::max) / samples[0].iter().copied().fold(f64::MAX, f64::min);
+        let units_differ =
+            pair.sides.iter().flatten().filter_map(|run| run.record(tag)).any(|record| record.unit != unit);
         let mut change = Self {
             tag,
             unit,
@@ -73,16 +85,21 @@ impl Change {
             interval: None,
             p: None,
             verdict: Verdict::Missing,
+            spread,
         };
         let Some(relative) = change.relative() else { return change };
         change.verdict = match relative * change.direction.sign() {
             _ if change.direction == Direction::Neither => Verdict::Neutral,
-            _ if pair.obstacles.iter().any(|obstacle| obstacle.affects(tag)) => Verdict::NotComparable,
+            _ if units_differ || pair.obstacles.iter().any(|obstacle| obstacle.affects(tag)) => Verdict::NotComparable,
             gain if gain > 0.0 => Verdict::Better,
             gain if gain < 0.0 => Verdict::Worse,
             _ => Verdict::Same,
         };
-        if change.verdict <= Verdict::Same && samples.iter().all(|side| side.len() >= REPEATS_FOR_A_TEST) {
+        let is_first_failure = is_errors && values[0] == Some(0.0);
+        if change.verdict <= Verdict::Same
+            && !is_first_failure
+            && samples.iter().all(|side| side.len() >= REPEATS_FOR_A_TEST)
+        {
             let positive = samples.iter().flatten().all(|value| *value > 0.0);
             let [a, b] = samples.map(|side| {
                 side.into_iter().map(|value| if positive { value.ln() } else { value }).collect::<Vec<f64>>()
@@ -114,7 +131,7 @@ pub fn compare<'a>(sides: [&[&'a Run]; 2], keys: &Keys, directions: &Directions,
     // The other metrics are only tested once a headline has moved, or their number alone would raise alarms.
     let moved = correct(&mut pairs, true, true);
     correct(&mut pairs, false, moved);
-    Comparison { pairs, unpaired: pairing.unpaired }
+    Comparison { pairs, unpaired: pairing.unpaired, broken: Default::default() }
 }
 
 /// Applies Holm's correction to one family of tests, and says whether any change stood.

@@ -46,6 +46,15 @@ impl Limit {
         let number = number.ok_or_else(|| {
             format!("“{text}” is not a number. Write it with a decimal point and no separators, as in 1500 or 1.5 s.")
         })?;
+        // A key such as `latency_s` keeps its file's unit.
+        let suffix =
+            tag.metric.rsplit_once('_').filter(|_| tag.known().is_none()).and_then(|(_, word)| unit::canonical(word));
+        if let Some((typed, own)) = unit::canonical(spelling)
+            .zip(suffix)
+            .filter(|(typed, own)| typed.0 == own.0 && (number * typed.1 / own.1).is_finite())
+        {
+            return Ok(unit::scaled(number, typed.1) / own.1);
+        }
         match (unit::canonical(spelling), tag.known().map(|metric| metric.unit)) {
             (_, own) if spelling.is_empty() || own == Some(spelling) => Ok(number),
             (Some((unit, factor)), own) if own.is_none_or(|own| own == unit) && (number * factor).is_finite() => {

@@ -8,6 +8,7 @@ use crate::{
     model::{Map, Ordered, Role, Run, Sym, Tag},
 };
 
+const FILES: [&str; 2] = ["run_folder", "file"];
 const LENGTH_TOLERANCE: f64 = 0.1;
 
 pub struct Pairing<'a> {
@@ -26,11 +27,21 @@ pub fn pair<'a>(sides: [&[&'a Run]; 2], keys: &Keys) -> Pairing<'a> {
     let on = configurations.iter().chain(&loads).copied().distinct().collect_vec();
     let mut candidates: Map<_, _> =
         group(sides[1], &on).into_iter().map(|(values, runs)| (values, Some(runs))).collect();
-    let (mut matched, mut alone) = (Vec::new(), Vec::new());
+    let (mut matched, mut alone) = (Vec::new(), [Vec::new(), Vec::new()]);
     for (values, baseline) in group(sides[0], &on) {
         match candidates.get_mut(&values).and_then(Option::take) {
-            Some(candidate) => matched.push([baseline, candidate]),
-            None => alone.extend(baseline),
+            Some(candidate) => {
+                for [baseline, candidate] in by_workload([baseline, candidate]) {
+                    match baseline.is_empty() || candidate.is_empty() {
+                        true => [baseline, candidate]
+                            .into_iter()
+                            .zip(&mut alone)
+                            .for_each(|(runs, alone)| alone.extend(runs)),
+                        false => matched.push([baseline, candidate]),
+                    }
+                }
+            }
+            None => alone[0].extend(baseline),
         }
     }
     let firsts = matched.iter().map(|pair| pair[0][0]).collect_vec();
@@ -38,11 +49,29 @@ pub fn pair<'a>(sides: [&[&'a Run]; 2], keys: &Keys) -> Pairing<'a> {
         parts.push(describe(&loads, &run.values_of(&loads)));
         parts.into_iter().filter(|part| !part.is_empty()).join(", ")
     };
-    let names = names::distinguish(&firsts, &configurations).into_iter().zip(&firsts).map(name).collect_vec();
-    Pairing {
-        pairs: names.into_iter().zip(matched).collect(),
-        unpaired: [alone, candidates.into_values().flatten().flatten().collect()],
+    alone[1].extend(candidates.into_values().flatten().flatten());
+    let naming = [&on[..], &FILES.map(Sym::new)].concat();
+    let said = |part: &String| !loads.iter().any(|key| part.starts_with(&format!("{} ", key.replace('_', " "))));
+    let parts = names::distinguish(&firsts, &naming).into_iter().map(|parts| parts.into_iter().filter(said).collect());
+    let names = parts.into_iter().zip(&firsts).map(name).collect_vec();
+    Pairing { pairs: names.into_iter().zip(matched).collect(), unpaired: alone }
+}
+
+/// Files such as `chat.json` and `code.json` on both sides are workloads. Names that differ only in digits are repeats.
+fn by_workload(sides: [Vec<&Run>; 2]) -> Vec<[Vec<&Run>; 2]> {
+    let workload = |run: &Run| {
+        let names = FILES
+            .iter()
+            .filter_map(|key| run.dimension(key))
+            .map(|name| name.as_str().split('.').next().unwrap_or_default());
+        names.flat_map(|name| name.split(|c: char| !c.is_alphabetic())).filter(|word| word.len() > 1).join(" ")
+    };
+    let mut groups: Map<String, [Vec<&Run>; 2]> = Map::default();
+    for (side, runs) in sides.iter().enumerate().filter(|_| sides.iter().all(|runs| runs.len() > 1)) {
+        runs.iter().for_each(|run| groups.entry(workload(run)).or_default()[side].push(run));
     }
+    let shared = groups.values().filter(|group| group.iter().all(|runs| !runs.is_empty())).count();
+    if shared > 1 { groups.into_values().collect() } else { vec![sides] }
 }
 
 /// A difference that makes some metrics of a pair say nothing about the builds.

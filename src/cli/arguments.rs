@@ -75,6 +75,9 @@ pub struct Settings {
     /// Give every run a dimension, as in gpus=8
     #[arg(long, value_name = "KEY=VALUE", value_parser = assignment)]
     pub set: Vec<(String, String)>,
+    /// Treat a column of numbers as a dimension, as in threads
+    #[arg(long, value_name = "KEY")]
+    pub dimension: Vec<String>,
     /// Also read the JSON and CSV files of no known format in a folder
     #[arg(long)]
     pub read_anyway: bool,

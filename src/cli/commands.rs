@@ -14,7 +14,7 @@ use super::{
     terminal::{self, say},
 };
 use crate::{
-    analysis::{self, compare, gate, rank, sweep},
+    analysis::{self, gate, rank, sweep},
     export::{data, data::Rows, html, json, markdown},
     model::{Direction, Kind, Run, Tag},
     present::{self, Block, Screen, format},
@@ -132,7 +132,7 @@ fn export(options: &Export) -> Result<Exit, Error> {
         Format::Markdown => {
             out.write_all(markdown::document(&overview(shared(), options.table != Rows::Runs)).as_bytes())?
         }
-        Format::Html => out.write_all(html::page(&shared()).as_bytes())?,
+        Format::Html => out.write_all(html::page(&shared(), html::STYLE).as_bytes())?,
         Format::Report => out.write_all(&file::encode(&shared()))?,
     }
     out.flush()?;
@@ -245,15 +245,14 @@ fn compare(options: &Compare) -> Result<Exit, Error> {
             .chain(options.minimize.iter().map(|tag| (tag.metric, Direction::Lower))),
     );
     check_tags(&report.runs().iter().collect_vec(), report.view.judged.iter().copied())?;
-    let sides = report.view.sides.iter().map(|side| report.side(side)).collect_vec();
-    let comparison = compare::compare([&sides[0], &sides[1]], report.keys(), &report.directions, &report.view.judged);
+    let comparison = report.compare([&report.view.sides[0], &report.view.sides[1]]);
     let gate = options.fail_over.map(|threshold| gate::judge(&comparison, threshold));
     let (mut exit, mut verdict) =
         (first.max(second).max(if comparison.pairs.is_empty() { Exit::Trouble } else { Exit::Done }), String::new());
     if let Some((gate, threshold)) = gate.as_ref().zip(options.fail_over) {
         let over = format!("worsened by more than {}%", format::brief(threshold * 100.0));
         (exit, verdict) = match (gate.regressions.len(), gate.unjudged.is_empty() && exit == Exit::Done) {
-            (0, true) => (Exit::Done, format!("Gate passed: nothing {over}.")),
+            (0, true) => (Exit::Done, format!("Gate passed: nothing {over}, beyond what noise explains.")),
             (0, false) => (Exit::Trouble, "Gate undecided: not every baseline run could be judged.".into()),
             (count, _) => (Exit::Rejected, format!("Gate failed: {} {over}.", format::count(count, "figure"))),
         };

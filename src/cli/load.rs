@@ -41,6 +41,11 @@ pub fn load(paths: &[PathBuf], settings: &Settings, own_keys: bool) -> (Report, 
     }
     let mut report = Report::default();
     let log = report.add(entries);
+    for key in &settings.dimension {
+        if report.runs().iter().all(|run| run.dimension(key).is_none()) {
+            report.convert(key.as_str().into());
+        }
+    }
     settings.set.iter().for_each(|(key, value)| report.set_dimension(|_| true, key, value));
     let notices = report
         .runs()

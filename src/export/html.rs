@@ -5,15 +5,17 @@ use crate::{
     report::Report,
 };
 
-const STYLE: &str = include_str!("../../style/page.css");
+/// The page, which has these rules loaded already, passes its own.
+#[cfg(feature = "cli")]
+pub const STYLE: &str = include_str!("../../style/page.css");
 
 /// Takes a report that `share` has prepared.
-pub fn page(report: &Report) -> String {
+pub fn page(report: &Report, style: &str) -> String {
     let title = escaped(if report.title.is_empty() { "perfdrop report" } else { &report.title });
     format!(
         "<!doctype html><html lang=\"en\"><meta charset=\"utf-8\"><meta name=\"viewport\" content=\"width=device-width\">\
          <meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">\
-         <title>{title}</title><style>{STYLE}</style><main class=\"document\"><h1>{title}</h1><p class=\"note\">{}</p>{}</main></html>",
+         <title>{title}</title><style>{style}</style><main class=\"document\"><h1>{title}</h1><p class=\"note\">{}</p>{}</main></html>",
         escaped(&report.note),
         all(&present::render(report, Screen::DOCUMENT), block),
     )

@@ -39,6 +39,7 @@ impl Objects {
             Read::With(read) => read(object, input),
             Read::Gathered(start) => return self.gatherer.get_or_insert_with(|| start(input)).add(object),
             Read::Repeats(why) => Err(Refusal::Repeat(why)),
+            Read::Altered => Err(Refusal::Unrelated("This is a profiler's table whose header or columns were changed. Use the file as the profiler wrote it.".into())),
             Read::Declined(tool) => Err(Refusal::Unrelated(format!(
                 "This is {tool} output, which perfdrop has no reader for. Save the figures as a CSV with one run a row."
             ))),

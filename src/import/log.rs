@@ -1,6 +1,11 @@
 //! Scans a terminal capture for the formats that may stand anywhere in it.
 
-use super::{MAX_ELEMENT, Reader, Reading, Refusal, documents::Documents, registry::LOGS, table};
+use super::{
+    MAX_ELEMENT, Reader, Reading, Refusal,
+    documents::Documents,
+    registry::{LOGS, NCU_MARKS},
+    table,
+};
 use crate::{
     model::{Input, Map, Outcome, Run},
     source::{json_stream::starts_document, terminal},
@@ -31,8 +36,8 @@ pub struct Log {
 }
 
 pub fn has_mark(text: &str) -> bool {
-    LOGS.iter()
-        .any(|format| format.marks.iter().any(|mark| memchr::memmem::find(text.as_bytes(), mark.as_bytes()).is_some()))
+    let mut marks = LOGS.iter().flat_map(|format| format.marks).chain(NCU_MARKS);
+    marks.any(|mark| memchr::memmem::find(text.as_bytes(), mark.as_bytes()).is_some())
 }
 
 impl Log {
@@ -44,15 +49,19 @@ impl Log {
         if self.input.picked || self.input.is_named_as_data() { MAX_ELEMENT } else { KEPT_IN_FOLDERS }
     }
 
-    fn scan(&mut self, line: &str) {
-        let line = terminal::without_escapes(line);
+    fn scan(&mut self, line: &str) -> Result<(), Refusal> {
+        let line = terminal::narrowed(terminal::without_escapes(line));
         let (writer, line) = terminal::split_prefix(&line);
         if self
             .writers
             .get_mut(writer)
             .is_some_and(|scanners| scanners.iter_mut().any(|(_, scanner)| scanner.line(line, self.lines)))
         {
-            return;
+            return Ok(());
+        }
+        #[cfg(not(feature = "extras"))]
+        if NCU_MARKS.iter().any(|mark| line.contains(mark)) {
+            return Err(Refusal::NeedsExtras);
         }
         for (place, format) in LOGS.iter().enumerate() {
             if self.writers.len() < MAX_WRITERS && format.marks.iter().any(|mark| line.contains(mark)) {
@@ -64,6 +73,7 @@ impl Log {
                 }
             }
         }
+        Ok(())
     }
 }
 
@@ -87,7 +97,7 @@ impl Reader for Log {
             let starts_line = start == 0 || bytes[start - 1] == b'\n';
             self.lines = self.lines.saturating_add(starts_line.into());
             if starts_line || end > start {
-                self.scan(&text[start..end]);
+                self.scan(&text[start..end])?;
             }
             start = end + 1;
         }

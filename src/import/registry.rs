@@ -22,10 +22,14 @@ pub struct LogFormat {
 pub const LOGS: &[LogFormat] = &[
     profile::nvprof::FORMAT,
     profile::nsys_stats::FORMAT,
+    #[cfg(feature = "extras")]
     profile::ncu::FORMAT,
     mlperf::loadgen::SUMMARY,
     mlperf::loadgen::DETAIL,
 ];
+
+/// Apart from its scanner, so that a build without that knows to pass the file on.
+pub const NCU_MARKS: &[&str] = &["==PROF==", "Process ID", ", Context ", ", Invocations "];
 
 /// A format in which a JSON object, or a row of a table, holds whole runs.
 pub struct ObjectFormat {
@@ -41,6 +45,8 @@ pub enum Read {
     Gathered(fn(&Input) -> Box<dyn Gatherer>),
     Repeats(&'static str),
     Declined(&'static str),
+    /// A profiler's table that its scanner did not follow, and that must not pass for runs.
+    Altered,
 }
 
 pub trait Gatherer {
@@ -90,6 +96,8 @@ pub const OBJECTS: &[ObjectFormat] = &[
     format(&["build_commit", "avg_ts"], Read::Mapped(&results::harnesses::LLAMA_BENCH)),
     format(&["context", "benchmarks>0>real_time"], Read::Declined("Google Benchmark")),
     format(&["devices", "benchmarks>0>states"], Read::Declined("nvbench")),
+    format(&["Process ID", "Kernel Name"], Read::Altered),
+    format(&["Total Time (ns)|Time(%)", "Name|Operation|Range"], Read::Altered),
     format(&[NVIDIA_SMI], Read::Declined("nvidia-smi")),
 ];
 

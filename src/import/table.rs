@@ -18,7 +18,10 @@ pub fn read(text: &str, input: &Input) -> Reading {
     let mut sheet = Sheet::parse(text).ok_or_else(Refusal::unknown)?;
     let header = sheet.header().to_vec();
     let format = recognise(&object(header.iter().map(|heading| (heading.into(), Json::Bool(true))).collect()));
-    if let Err(why) = sheet.settle_numbers(is_label_heading) {
+    // Model Analyzer lists the settings of several models with commas, and gives every metric a unit.
+    let has_lists = header.iter().any(|heading| heading.eq_ignore_ascii_case("Model Config Path"));
+    let is_label = |heading: &str| is_label_heading(heading) || has_lists && !heading.ends_with(')');
+    if let Err(why) = sheet.settle_numbers(is_label) {
         return Err(if format.is_some() || input.is_named_as_data() {
             Refusal::Broken(why)
         } else {

@@ -50,7 +50,7 @@ pub fn base(name: &str) -> String {
 /// A name that fits a table cell: no parameters, and long template arguments folded.
 pub fn short(name: &str) -> String {
     const ROOM: usize = 64;
-    let whole = without_anonymous(without_parameters(name)).replace("at::native::", "");
+    let whole = without_anonymous(without_parameters(name)).replace("at::native::", "").replace("cutlass::", "");
     let Some((at, _)) = whole.char_indices().nth(ROOM) else { return whole };
     format!("{}…", &whole[..at])
 }

@@ -1,6 +1,6 @@
 //! What may never enter a run (secrets, prompts), and what enters marked as private (hosts, paths, commands).
 
-use std::{borrow::Cow, cell::RefCell, net::Ipv4Addr};
+use std::{borrow::Cow, cell::RefCell, net::Ipv4Addr, thread::LocalKey};
 
 use super::{Map, dimension::snake_case};
 
@@ -23,12 +23,10 @@ const CREDENTIALS: &[&str] = &[
 ];
 /// Sections that hold headers or an environment.
 const SECTIONS: &[&str] = &["header", "headers", "env", "environ", "envs", "auth"];
-/// Last words of a key whose value, unless it is a number, is a token or text that a person or a model wrote.
+/// Last words of a key whose value, unless it is a number or a label, is text that a person or a model wrote.
 const TEXTS: &[&str] = &[
-    "token",
-    "pwd",
-    "prompt",
-    "prompts",
+    "instruction",
+    "instructions",
     "text",
     "texts",
     "message",
@@ -52,8 +50,31 @@ const TEXTS: &[&str] = &[
 const TOKEN_PREFIXES: &[&str] =
     &["sk-", "hf_", "ghp_", "gho_", "github_pat_", "glpat-", "nvapi-", "xoxb-", "AKIA", "eyJ"];
 const PRIVATE_WORDS: &[&str] = &[
-    "command", "cmd", "cmdline", "argv", "args", "host", "hostname", "url", "urls", "address", "addr", "ip", "server",
-    "node", "nodename", "machine", "user", "username", "email", "target",
+    "command",
+    "cmd",
+    "cmdline",
+    "argv",
+    "args",
+    "host",
+    "hostname",
+    "url",
+    "urls",
+    "address",
+    "addr",
+    "ip",
+    "server",
+    "node",
+    "nodename",
+    "machine",
+    "user",
+    "username",
+    "email",
+    "hosts",
+    "hostnames",
+    "nodes",
+    "servers",
+    "ips",
+    "addresses",
 ];
 
 /// What a key says about its value.
@@ -67,27 +88,34 @@ enum Secrecy {
 }
 
 fn secrecy(key: &str) -> Secrecy {
-    // Ten thousand files repeat the same few keys.
     thread_local!(static JUDGED: RefCell<Map<String, Secrecy>> = RefCell::default());
     let judge = || {
-        let key = snake_case(key);
-        match key.rsplit('_').next().unwrap_or_default() {
+        let in_section =
+            key.split('.').any(|step| key_words(step).last().is_some_and(|word| SECTIONS.contains(&word.as_str())));
+        let words = key_words(key);
+        let (key, has) = (words.join("_"), |wanted: &[&str]| words.iter().any(|word| wanted.contains(&word.as_str())));
+        match words.last().map_or("", String::as_str) {
             _ if key == "env" => Secrecy::UnlessLabel,
-            _ if CREDENTIALS.iter().any(|word| key.contains(word)) || key.starts_with("environment_") => {
-                Secrecy::Always
-            }
-            _ if key.split('_').any(|word| SECTIONS.contains(&word)) => Secrecy::Always,
-            last if TEXTS.contains(&last) || last.ends_with("token") || last.ends_with("prompt") => {
+            _ if in_section || CREDENTIALS.iter().any(|word| key.contains(word)) => Secrecy::Always,
+            "vars" | "variables" if has(&["env", "environment"]) => Secrecy::Always,
+            last if last.ends_with("token") || last.ends_with("prompt") || ["pwd", "prompts"].contains(&last) => {
                 Secrecy::UnlessNumber
             }
+            last if TEXTS.contains(&last) || has(&["prompt", "header", "headers"]) => Secrecy::UnlessLabel,
             "key" => Secrecy::IfToken,
             _ => Secrecy::Never,
         }
     };
-    JUDGED.with_borrow_mut(|judged| {
-        judged.truncate(4096);
-        judged.get(key).copied().unwrap_or_else(|| *judged.entry(key.into()).or_insert(judge()))
-    })
+    remembered(&JUDGED, key, judge)
+}
+
+/// A key's words in lower case, whether it is in snake case or camel case.
+pub fn key_words(key: &str) -> Vec<String> {
+    let mut spaced = String::new();
+    for (before, c) in std::iter::once(' ').chain(key.chars()).zip(key.chars()) {
+        spaced.extend((before.is_lowercase() && c.is_uppercase()).then_some('_').into_iter().chain([c]));
+    }
+    snake_case(&spaced).split('_').map(Into::into).collect()
 }
 
 /// Whether a key can hold a secret at all.
@@ -99,16 +127,19 @@ pub fn may_be_secret(key: &str) -> bool {
 pub fn is_secret(key: &str, value: &str) -> bool {
     match secrecy(key) {
         Secrecy::Never => false,
-        Secrecy::IfToken => looks_like_token(value),
+        Secrecy::IfToken => {
+            looks_like_token(value)
+                || value.len() >= 20 && value.contains(|c: char| c.is_ascii_digit()) && !value.contains([' ', '_'])
+        }
         Secrecy::UnlessNumber => !starts_with_number(value),
-        Secrecy::UnlessLabel => !is_label(value),
+        Secrecy::UnlessLabel => !is_label(value) && !starts_with_number(value),
         Secrecy::Always => true,
     }
 }
 
-/// `env: "prod"` names a setting; an environment is a list or an object.
+/// `env: "prod"` and `query: "Q1"` name settings. An environment is a list, and a prompt has spaces.
 fn is_label(value: &str) -> bool {
-    (1..=12).contains(&value.len()) && value.bytes().all(|byte| byte.is_ascii_alphabetic())
+    (1..=15).contains(&value.len()) && value.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-.".contains(&byte))
 }
 
 fn starts_with_number(value: &str) -> bool {
@@ -127,14 +158,42 @@ fn looks_like_token(word: &str) -> bool {
 
 /// Whether a dimension stays on its owner's screen.
 pub fn is_private(key: &str, value: &str) -> bool {
-    let by_key = |word: &str| PRIVATE_WORDS.iter().any(|private| word.eq_ignore_ascii_case(private));
-    let mut key_words = key
-        .rsplit(['_', '.', ' ', '-'])
-        .skip_while(|word| word.eq_ignore_ascii_case("name") || word.eq_ignore_ascii_case("line"));
-    // Four numbers with dots are a version as often as an address.
-    let versioned = key.contains("version");
-    key_words.next().is_some_and(by_key) && value.parse::<f64>().is_err()
-        || words(value).any(|word| is_absolute_path(word) || !versioned && is_address(word))
+    thread_local!(static JUDGED: RefCell<Map<String, bool>> = RefCell::default());
+    let by_key = remembered(&JUDGED, key, || {
+        let words = key_words(key);
+        words
+            .iter()
+            .rfind(|word| !["name", "line", "id", "list"].contains(&word.as_str()))
+            .is_some_and(|word| PRIVATE_WORDS.contains(&word.as_str()))
+    });
+    let is_located = |word: &str| {
+        path_start(word).is_some() || is_address(word) && !(word.parse::<Ipv4Addr>().is_ok() && names_software(key))
+    };
+    by_key && value.parse::<f64>().is_err() || value.contains(['/', '\\', '.', ':']) && words(value).any(is_located)
+}
+
+/// Four numbers with dots are a version as often as an address.
+fn names_software(key: &str) -> bool {
+    ["version", "framework", "software", "driver", "cuda", "cudnn", "tensorrt"]
+        .iter()
+        .any(|word| key.to_lowercase().contains(word))
+}
+
+/// Ten thousand files repeat the same few keys.
+fn remembered<T: Copy>(memory: &'static LocalKey<RefCell<Map<String, T>>>, key: &str, judge: impl FnOnce() -> T) -> T {
+    memory.with_borrow_mut(|judged| {
+        judged.truncate(4096);
+        judged.get(key).copied().unwrap_or_else(|| *judged.entry(key.into()).or_insert(judge()))
+    })
+}
+
+/// Where an absolute path starts in a word such as `/data` or `input:/data`.
+fn path_start(word: &str) -> Option<usize> {
+    let is_glued =
+        |at: usize| matches!(word.as_bytes()[..at], [.., before, b':' | b'.'] if before.is_ascii_alphanumeric());
+    std::iter::once(0)
+        .chain(word.match_indices('/').map(|found| found.0).filter(|at| is_glued(*at)))
+        .find(|at| is_absolute_path(&word[*at..]))
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
@@ -143,7 +202,7 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 
 pub fn is_absolute_path(word: &str) -> bool {
     match word.as_bytes() {
-        [b'/', next, ..] => next.is_ascii_alphanumeric() && !word.starts_with("/v1/") || *next == b'.',
+        [b'/', next, ..] => next.is_ascii_alphanumeric() && !word.starts_with("/v1/") || b"._".contains(next),
         [b'~', b'/', ..] | [b'\\', b'\\', ..] => true,
         [drive, b':', b'\\' | b'/', ..] => drive.is_ascii_alphabetic(),
         _ => false,
@@ -155,7 +214,10 @@ fn is_address(word: &str) -> bool {
     let (host, port) = authority.split_once(':').unwrap_or((authority, ""));
     let has_port = port.len() >= 4 && port.parse::<u16>().is_ok() && host.starts_with(char::is_alphabetic);
     let is_source_line = [".py", ".c", ".cu", ".cpp", ".f90", ".jl", ".h"].iter().any(|ending| host.ends_with(ending));
-    word.contains("://") || host.parse::<Ipv4Addr>().is_ok() || has_port && !is_source_line
+    let domains =
+        ["com", "net", "org", "io", "edu", "gov", "local", "internal", "corp", "lan", "example", "cloud", "svc"];
+    let is_domain = host.rsplit_once('.').is_some_and(|(name, ending)| !name.is_empty() && domains.contains(&ending));
+    is_domain || word.contains("://") || host.parse::<Ipv4Addr>().is_ok() || has_port && !is_source_line
 }
 
 /// Text with its absolute paths cut to a file name and its addresses removed.
@@ -165,8 +227,8 @@ pub fn without_locations(text: &str) -> Cow<'_, str> {
     }
     words(text).fold(Cow::Borrowed(text), |text, word| {
         let file = word.rsplit(['/', '\\']).next().filter(|file| file.contains('.')).unwrap_or_default();
-        match (is_absolute_path(word), is_address(word)) {
-            (true, _) => text.replacen(word, &format!("…/{file}"), 1).into(),
+        match (path_start(word), is_address(word)) {
+            (Some(at), _) => text.replacen(&word[at..], &format!("…/{file}"), 1).into(),
             (_, true) => text.replacen(word, "<address>", 1).into(),
             _ => text,
         }

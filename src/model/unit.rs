@@ -13,6 +13,9 @@ pub fn canonical(spelling: &str) -> Option<(&'static str, f64)> {
     match spelling {
         "mJ" => return Some(("J", 1e-3)),
         "mW" => return Some(("W", 1e-3)),
+        "" => return None,
+        "ms" => return Some((MS, 1.0)),
+        "ns" => return Some((MS, 1e-6)),
         _ => {}
     }
     let lower = spelling.to_lowercase();

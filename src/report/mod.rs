@@ -13,10 +13,17 @@ use std::sync::Arc;
 pub use view::{Page, Side, View};
 
 use crate::{
-    analysis::{Condition, Directions, Limit, derive::derive},
+    analysis::{
+        Condition, Directions, Limit,
+        compare::{Comparison, compare},
+        derive::derive,
+    },
     join::{self, Keys},
     model::{Kind, Map, Ordered, Record, Role, Run, RunId, SetBy, Status, Sym, Tag},
 };
+
+/// Words in the name of what is likely the baseline.
+const EARLIER: &[&str] = &["old", "base", "baseline", "before", "main", "master", "ref", "reference", "previous"];
 
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub enum Error {
@@ -156,6 +163,19 @@ impl Report {
         }
     }
 
+    pub fn compare(&self, sides: [&Side; 2]) -> Comparison<'_> {
+        let [baseline, candidate] = sides.map(|side| self.side(side));
+        let broken = sides.map(|side| {
+            let Side::Set(key, value) = side else { return Vec::new() };
+            self.filtered(|run| {
+                run.get(*key) == Some(*value)
+                    && !self.counts(run)
+                    && matches!(run.status, Status::Failed | Status::Invalid)
+            })
+        });
+        Comparison { broken, ..compare([&baseline, &candidate], &self.keys, &self.directions, &self.view.judged) }
+    }
+
     /// The baseline and the candidates: the user's, or else the two that most plainly differ.
     pub fn sides(&self) -> Vec<Side> {
         let exists = |side: &Side| match side {
@@ -175,8 +195,20 @@ impl Report {
                 .take(2)
                 .collect::<Vec<_>>()
         });
-        sets.filter(|sets| sets.len() == 2)
-            .unwrap_or_else(|| runs.iter().take(2).map(|run| Side::Run(run.id)).collect())
+        let mut sides = sets
+            .filter(|sets| sets.len() == 2)
+            .unwrap_or_else(|| runs.iter().take(2).map(|run| Side::Run(run.id)).collect());
+        let is_earlier = |side: &Side| {
+            let name = match side {
+                Side::Run(id) => self.run(*id).map(|run| run.name).unwrap_or_default(),
+                Side::Set(_, value) => *value,
+            };
+            name.to_lowercase().split(|c: char| !c.is_alphabetic()).any(|word| EARLIER.contains(&word))
+        };
+        if sides.len() == 2 && is_earlier(&sides[1]) && !is_earlier(&sides[0]) {
+            sides.reverse();
+        }
+        sides
     }
 
     /// The run that the Run view shows.

@@ -4,9 +4,9 @@ use std::mem;
 
 use super::{Page, Report, Side, View, file};
 use crate::{
-    analysis::sweep,
+    analysis::{group, sweep},
     join::{self, Fate, Logged},
-    model::{Entry, MAX_RUNS, Order, Outcome, Run, RunId, Set, SetBy, Sym},
+    model::{Entry, MAX_RUNS, Order, Outcome, Role, Run, RunId, Set, SetBy, Sym},
 };
 
 impl Report {
@@ -105,6 +105,10 @@ impl Report {
                 series.len() <= MOST_SERIES && series.iter().any(|series| series.points.len() > 1)
             })
         };
+        let is_two_sets = || {
+            self.keys.varying(&runs, &[Role::Configuration]) == [Sym::new("folder")]
+                && group(&runs, &[Sym::new("folder")]).len() == 2
+        };
         self.view.page = match runs[..] {
             _ if self.runs.len() == 1 => Page::Run,
             _ if self.kinds().len() > 1 => Page::Runs,
@@ -116,6 +120,7 @@ impl Report {
             {
                 Page::Compare
             }
+            _ if !loads_differ && is_two_sets() => Page::Compare,
             _ if loads_differ && is_sweep() => Page::Sweep,
             _ => Page::Runs,
         };

@@ -1,4 +1,4 @@
-//! Mends what benchmark tools write in place of JSON: raw control characters and unescaped Windows paths.
+//! Mends what benchmark tools write in place of JSON: raw control characters, unescaped Windows paths, trailing commas.
 
 /// The length of the value that `text` starts with, and a mended copy; `None` if the value does not end.
 /// In JSON Lines, a line that opens a new object ends a broken one.
@@ -15,6 +15,9 @@ pub fn repair(text: &[u8], in_lines: bool) -> Option<(usize, Vec<u8>)> {
             b',' | b']' | b'}' | b'\n' if depth == 0 => return Some((at.max(1), mended)),
             _ => {
                 depth = depth + usize::from(matches!(byte, b'{' | b'[')) - usize::from(matches!(byte, b'}' | b']'));
+                if matches!(byte, b'}' | b']') && mended.trim_ascii_end().ends_with(b",") {
+                    mended.truncate(mended.trim_ascii_end().len() - 1);
+                }
                 mended.push(byte);
                 at += 1;
             }

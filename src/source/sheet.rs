@@ -2,7 +2,10 @@
 
 use itertools::Itertools;
 
-use super::number::{self, Mark};
+use super::{
+    number::{self, Mark},
+    terminal::narrowed,
+};
 use crate::model::unit;
 
 /// On a tie the earlier wins: decimal commas make a semicolon file look comma-separated too.
@@ -35,7 +38,15 @@ impl Sheet {
             filled >= 2
                 && (row.cells.len() >= width && filled * 2 >= width || row.cells[0].eq_ignore_ascii_case("metric"))
         };
-        let rows: Vec<Row> = rows(text, delimiter).skip_while(|row| !is_header(row)).collect();
+        let mut rows: Vec<Row> = rows(text, delimiter).skip_while(|row| !is_header(row)).collect();
+        rows.first_mut()?.cells.iter_mut().for_each(|heading| *heading = narrowed(heading.as_str().into()).into());
+        take_in_units(&mut rows);
+        // A spreadsheet's own sums are no runs.
+        let is_sum = |row: &mut Row| {
+            ["total", "totals", "sum", "average", "mean"]
+                .contains(&row.cells[0].trim_end_matches(':').to_lowercase().as_str())
+        };
+        while rows.len() > 2 && rows.pop_if(is_sum).is_some() {}
         (rows.len() >= 2).then_some(Self { rows, delimiter })
     }
 
@@ -82,6 +93,26 @@ impl Sheet {
     }
 }
 
+/// Moves a row of units into the header above it.
+fn take_in_units(rows: &mut Vec<Row>) {
+    let bare = |cell: &String| cell.trim_matches(['(', ')', '[', ']']).to_owned();
+    let units: Vec<String> = rows.get(1).map(|row| row.cells.iter().map(bare).collect()).unwrap_or_default();
+    let is_unit = |cell: &String| unit::canonical(cell).is_some();
+    let has_digits = |cells: &[String]| cells.iter().any(|cell| cell.contains(|c: char| c.is_ascii_digit()));
+    if !has_digits(&units) && units.iter().skip(1).any(is_unit) && rows.get(2).is_some_and(|row| has_digits(&row.cells))
+    {
+        rows.remove(1);
+        for (heading, unit) in rows[0]
+            .cells
+            .iter_mut()
+            .zip(units)
+            .filter(|(heading, unit)| is_unit(unit) && unit::split_heading(heading).1.is_none())
+        {
+            *heading = format!("{heading} ({unit})");
+        }
+    }
+}
+
 fn ambiguous(cell: &str, mark: char, line: u32) -> String {
     let number = unit::split_quantity(cell).0;
     let (small, large) = (number::plain(number, mark), number::plain(number, number::other_mark(mark)));
@@ -92,12 +123,18 @@ fn ambiguous(cell: &str, mark: char, line: u32) -> String {
 }
 
 fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {
+    let cell = |cell: &str| {
+        let narrow = narrowed(cell.into());
+        if narrow.starts_with(|c: char| c.is_ascii_digit()) { narrow.trim() } else { cell.trim() }.into()
+    };
     let mut builder = csv::ReaderBuilder::new();
     let reader = builder.delimiter(delimiter).has_headers(false).flexible(true).from_reader(text.as_bytes());
-    let rows = reader.into_records().flatten().map(|record| Row {
+    let rows = reader.into_records().flatten().map(move |record| Row {
         line: record.position().map_or(0, |position| position.line() as u32),
-        cells: record.iter().map(|cell| cell.trim().into()).collect(),
+        cells: record.iter().map(cell).collect(),
     });
-    // The dashes under a Markdown header are as empty as a blank row.
-    rows.filter(|row| !row.cells.iter().all(|cell| cell.chars().all(|c| c == '-' || c == ':')))
+    // Markdown's fences, and the dashes under its header, are as empty as a blank row.
+    rows.filter(|row| {
+        !row.cells.iter().all(|cell| cell.starts_with("```") || cell.chars().all(|c| c == '-' || c == ':'))
+    })
 }

@@ -61,3 +61,13 @@ fn after_label(line: &str) -> Option<(&str, &str)> {
 fn is_process(text: &str) -> bool {
     text.contains('@') && !text.trim_end().contains(' ')
 }
+
+/// Text with the no-break spaces of web pages, and the full-width signs of East Asian keyboards, as ASCII.
+pub fn narrowed(text: Cow<'_, str>) -> Cow<'_, str> {
+    let narrow = |c: char| match c {
+        '\u{a0}' | '\u{202f}' | '\u{3000}' => ' ',
+        '！'..='～' => char::from((u32::from(c) - 0xfee0) as u8),
+        other => other,
+    };
+    if text.is_ascii() { text } else { text.chars().map(narrow).collect() }
+}

@@ -1,7 +1,7 @@
 use itertools::Itertools;
 use perfdrop::{
     analysis::{
-        compare::{Comparison, Verdict, compare},
+        compare::{Comparison, Verdict},
         gate::judge,
         kernel_diff,
     },
@@ -14,8 +14,7 @@ use crate::support::*;
 
 fn with<T>(baseline: Report, candidate: &Report, look: impl FnOnce(&Comparison<'_>) -> T) -> T {
     let report = Report::comparing(baseline, candidate);
-    let sides = report.sides().iter().map(|side| report.side(side)).collect_vec();
-    look(&compare([&sides[0], &sides[1]], report.keys(), &report.directions, &[]))
+    look(&report.compare([&report.sides()[0], &report.sides()[1]]))
 }
 
 /// Regressions over 5%, and the reasons for not judging.
@@ -59,6 +58,42 @@ fn the_gate_never_passes_because_something_is_missing() {
         assert!(regressions == 0 && unjudged.contains(reason), "{unjudged}");
     }
     assert!(gate("{\"score\": 1}", "{\"score\": 2}").1.contains("no metric to judge by"));
+}
+
+#[test]
+fn repeats_hide_no_failure_and_no_large_slowdown() {
+    let repeats = |rows: &[&str]| {
+        format!(
+            "tool,status,request_latency_p50,request_latency_p99,request_count,error_request_count\nvllm,{}\n",
+            rows.join("\nvllm,")
+        )
+    };
+    let baseline = repeats(&["ok,100,200,10,0", "ok,105,210,10,0", "ok,96,192,10,0"]);
+    assert!(gate(&baseline, &repeats(&["ok,100,200,10,0", "OOM,,,0,10"])).1.contains("did not run validly"));
+    assert_eq!(gate(&baseline, &baseline.replace("192,10,0", "192,1,9")).0, 1);
+    assert_eq!(gate(&baseline, &repeats(&["ok,180,360,10,0", "ok,200,400,10,0", "ok,260,520,10,0"])).0, 2);
+    let sizes = |factor: u32| {
+        format!(
+            "size,request_latency_avg\n{}\n",
+            [1, 4, 16, 64].map(|size| format!("{size},{}", size * factor)).join("\n")
+        )
+    };
+    assert!(gate(&sizes(1), &sizes(3)).1.contains("--dimension"));
+}
+
+#[test]
+fn files_named_for_workloads_pair_and_numbered_ones_repeat() {
+    let set = |names: &[&str]| {
+        report(&names.iter().map(|name| file(&format!("set/{name}.json"), "{\"request_throughput\": 5}")).collect_vec())
+    };
+    let shape = |comparison: &Comparison<'_>| {
+        (comparison.pairs.iter().map(|pair| pair.name.clone()).collect_vec(), comparison.unpaired[0].len())
+    };
+    assert_eq!(
+        with(set(&["chat", "code", "rag"]), &set(&["chat", "code"]), shape),
+        (vec!["chat.json".into(), "code.json".into()], 1)
+    );
+    assert_eq!(with(set(&["out1", "out2", "out3"]), &set(&["out1", "out2"]), shape), (vec![String::new()], 0));
 }
 
 #[test]

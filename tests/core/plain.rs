@@ -21,6 +21,7 @@ fn a_table_reads_the_same_however_it_was_saved() {
         "build,latency (ms),score\nold,\"1,250.5\",0.125\nnew,980.25,\"1,200\"\n",
         "Results, March 2026\n\nBUILD\tLATENCY (MS)\tScore\n\nold\t1250.5\t0.125\n\t\t\nnew\t980.25\t1200",
         "Nightly results,,\nbuild, latency, score\nold, 1.2505 s, 0.125\nnew, 980.25ms, 1200\n",
+        "```csv\nbuild,latency,score\n,ms,\nold,１２５０．５,0.125\nnew,980.25,1200\nTotal,2230.75,1200.125\n```\n",
         "| build | latency [ms] | score |\n|---|--:|--:|\n| old | 1250.5 | 0.125 |\n| new | 980.25 | 1200 |\n",
     ] {
         assert_eq!(content(&read(saved)), clean, "{saved}");
@@ -33,6 +34,20 @@ fn a_truly_ambiguous_number_is_named() {
         failure("t.csv", "build;score\nold;1,250\nnew;900\n")
             .contains("“1,250” on line 2 is ambiguous: it may mean 1.250 or 1250")
     );
+}
+
+#[test]
+fn wrapped_lists_labels_and_failures_are_kept() {
+    let report = read(
+        r#"{"elapsed": 3, "results": [{"query": "Q1", "env_steps": 10, "status": "ok"}, {"query": "Q2", "env_steps": 20, "status": "OOM"}]}"#,
+    );
+    assert_eq!(
+        content(&report),
+        ["failed | query=Q2 | elapsed=3, env_steps=20", "valid | query=Q1, status=ok | elapsed=3, env_steps=10"]
+    );
+    let models =
+        read("Model,Concurrency,Model Config Path,Throughput (infer/sec)\n\"a,b\",\"2,8\",c,\"4.5, [2.0,2.5]\"\n");
+    assert_eq!(models.runs()[0].dimension("concurrency").unwrap(), "2,8");
 }
 
 #[test]

@@ -49,6 +49,14 @@ fn a_table_may_be_pasted_without_messages_header_or_padding() {
 }
 
 #[test]
+fn a_csv_that_a_spreadsheet_saved_again_reads_the_same_or_is_refused() {
+    let saved = "==1== Profiling result:;;\nname;type;time(%);time;calls;avg;min;max;remarks\n;;%;ms;;us;us;ms;\n[CUDA\u{a0}memcpy HtoD];GPU activities;100;2,5;2.0;1250;1000;1,5;ok\n";
+    let report = read(saved);
+    assert_eq!(["gpu_time_sum", "kernel_time_sum"].map(|tag| value(&report.runs()[0], tag)), [Some(2.5), None]);
+    assert!(failure("k.csv", "kernel name,process id,metric value\nk,1,5\n").contains("columns were changed"));
+}
+
+#[test]
 fn a_table_that_lacks_rows_is_partial() {
     assert!(read(summary().lines().take(7).join("\n")).runs()[0].is_partial());
     assert!(!read(summary()).runs()[0].is_partial());

@@ -41,6 +41,7 @@ fn limits_are_strict_have_units_and_need_a_value() {
         ranked(&rows, [1.0, 0.0], &["time_to_first_token_p99<0.5s"]),
         ("B".into(), "DCA".into(), Some("A".into()))
     );
+    assert_eq!("latency_s<500ms".parse::<Limit>().unwrap().bound, 0.5);
     assert!("time_to_first_token_p99<5W".parse::<Limit>().unwrap_err().contains("measured in ms"));
 }
 

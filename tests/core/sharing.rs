@@ -45,7 +45,7 @@ fn nothing_planted_is_shared() {
             let shared = for_file(&report, Choices { private: false, ..WHOLE });
             let linked = link::decode(&link::encode(&for_link(&report, Choices::default())).unwrap()).unwrap();
             for output in
-                [file::encode(&shared), file::encode(&linked), text(&shared).into(), html::page(&shared).into()]
+                [file::encode(&shared), file::encode(&linked), text(&shared).into(), html::page(&shared, "").into()]
             {
                 let output = String::from_utf8(output).unwrap().to_lowercase();
                 assert_eq!(
@@ -76,6 +76,15 @@ fn secrets_and_prompts_never_enter_a_run() {
 fn runs_that_differ_only_in_private_keep_apart_under_aliases() {
     let shared = for_file(&read("command,score\n./a --fast,1\n./a --slow,2\n"), Choices::default());
     assert_eq!(shared.runs().iter().map(|run| run.name.as_str()).collect_vec(), ["command 1", "command 2"]);
+}
+
+#[test]
+fn private_values_are_known_by_any_usual_key_and_labels_are_not() {
+    let own = r#"{"n": 1, "serverHost": "planted", "hosts": ["planted"], "host_id": "planted", "endpoint": "planted.corp.example", "prompt_template": "a planted text",
+        "instruction": "a planted text", "openai_key": "planted0123456789abcdef01", "work": "/_work/planted/x", "source": "data:/home/planted/x",
+        "latency": {"/home/planted/a.bin": 2}, "framework": "TensorRT 10.14.1.48", "target": "cuda"}"#;
+    let shared = String::from_utf8(file::encode(&for_file(&read(own), Choices::default()))).unwrap();
+    assert!(!shared.contains("planted") && shared.contains("10.14.1.48") && shared.contains("cuda"), "{shared}");
 }
 
 #[test]
@@ -123,7 +132,7 @@ fn hostile_names_stay_text() {
     let mut csv = Vec::new();
     data::csv(&report, data::Rows::Activities, &mut csv).unwrap();
     assert!(String::from_utf8(csv).unwrap().contains(",'=cmd(),"));
-    assert!(!html::page(&report).contains("<img") && html::page(&report).contains("&lt;img src=x"));
+    assert!(!html::page(&report, "").contains("<img") && html::page(&report, "").contains("&lt;img src=x"));
     assert!(text(&report).contains(r"\<img src=x"));
 }
 

@@ -43,6 +43,7 @@ const ACCOUNTED_FOR: &[&str] = &[
 pub fn read(metadata: &Json<'_>, input: &Input) -> Reading {
     let mut run = mlperf_run("NVIDIA metadata.json");
     set_dimensions(&mut run, metadata, DIMENSIONS);
+    metadata.text_at("scenario").and_then(|text| super::scenario(&text)).inspect(|usual| run.set("scenario", usual));
     let headline = metadata.text_at("scenario_key").unwrap_or_default();
     for (key, value) in metadata.members() {
         let result = value

@@ -6,6 +6,7 @@ mod attribution;
 pub mod database;
 mod launch_table;
 mod names;
+#[cfg(feature = "extras")]
 pub mod ncu;
 pub mod nsys_stats;
 mod nsys_summary;

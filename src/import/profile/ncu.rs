@@ -5,13 +5,15 @@ use super::{
     profile_run, quantity, with_profile,
 };
 use crate::{
-    import::{log::Scanner, registry::LogFormat},
+    import::{
+        log::Scanner,
+        registry::{LogFormat, NCU_MARKS},
+    },
     model::{Counter, Family, Grade, Group, Launch, Level, Map, Run, unit},
     source::cells::{CsvLine, column, cut_at, rule_ends},
 };
 
-pub const FORMAT: LogFormat =
-    LogFormat { marks: &["==PROF==", "Process ID", ", Context ", ", Invocations "], start: |_| Box::<Ncu>::default() };
+pub const FORMAT: LogFormat = LogFormat { marks: NCU_MARKS, start: |_| Box::<Ncu>::default() };
 
 const DURATIONS: &[&str] = &["Duration", "gpu__time_duration.sum", "gpu__time_duration"];
 
@@ -181,9 +183,8 @@ impl Scanner for Ncu {
         if let Some(error) = line.strip_prefix("==ERROR==").or_else(|| line.strip_prefix("==WARNING==")) {
             self.errors.extend((self.errors.len() < 10).then(|| format!("ncu: {}", error.trim())));
         }
-        if let Some(mut reader) = CsvLine::under(line)
-            .filter(|_| line.trim_start_matches('"').starts_with("ID") && line.contains("Kernel Name"))
-        {
+        let is_header = line.trim_start_matches('"').starts_with("ID") && line.contains("Kernel Name");
+        if let Some(mut reader) = is_header.then(|| CsvLine::under(line)).flatten() {
             self.commit();
             let header = reader.split(line);
             let metric = ["Metric Name", "Metric Unit", "Metric Value"].map(|heading| column(&header, &[heading]));

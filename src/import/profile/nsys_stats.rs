@@ -153,13 +153,14 @@ impl Scanner for Stats {
         {
             self.close();
             self.title = letters(text);
-        } else if text.contains("Total") || text.contains("Duration") {
-            let is_header = self.header(line).is_some();
-            // The rows of a report that is not read must not pass for the last one's.
-            if !is_header && text.contains("Total Time") {
-                self.close();
+        } else if ["Time", "Total", "Start"].iter().any(|word| text.trim_start_matches('"').starts_with(word)) {
+            if self.header(line).is_some() {
+                return true;
             }
-            return is_header;
+        }
+        // The rows of a report that is not read must not pass for the last one's.
+        if text.contains("Total Time") {
+            self.close();
         }
         false
     }

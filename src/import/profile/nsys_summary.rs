@@ -20,6 +20,7 @@ pub struct Summary {
     unit: f64,
     percent: Option<usize>,
     category: Option<usize>,
+    name: usize,
     calls: usize,
     total: usize,
     /// Minimum, maximum and deviation.
@@ -34,8 +35,9 @@ impl Summary {
         let (percent, category) = (find(&["Time"]).filter(|at| header[*at].contains('%')), find(&["Category"]));
         let (calls, total) =
             (find(&["Instances", "Num Calls", "Calls", "Count", "Operations"])?, find(&["Total Time", "Total"])?);
+        let name = find(&["Name", "Operation", "Range"])?;
         let is_calls = header[calls].to_ascii_lowercase().ends_with("calls");
-        let (kind, group) = match (header.last()?.to_ascii_lowercase().as_str(), percent) {
+        let (kind, group) = match (header[name].to_ascii_lowercase().as_str(), percent) {
             ("operation" | "name", None) if total == 0 && (header[0].contains('(') || titled(&["size"])) => {
                 ("copy sizes", Some(Group::Gpu))
             }
@@ -67,6 +69,7 @@ impl Summary {
             unit,
             percent,
             category,
+            name,
             calls,
             total,
             spread,
@@ -87,7 +90,7 @@ impl Summary {
         let number = |column: usize| number::parse(cells[column], mark).filter(|number| *number >= 0.0);
         let scaled = |column: usize| number(column).map(|number| (number * self.unit).round() as u64);
         let (first, calls, total, name) =
-            (number(0)?, number(self.calls)? as u64, scaled(self.total)?, cells[self.width - 1]);
+            (number(0)?, number(self.calls)? as u64, scaled(self.total)?, cells[self.name]);
         *decimal = Some(mark);
         let group = *self.group.get_or_insert(if name.starts_with("cu") { Group::Api } else { Group::Os });
         let group = if self.category.is_some_and(|column| cells[column] == "CUDA_API") { Group::Api } else { group };

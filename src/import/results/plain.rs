@@ -3,7 +3,9 @@
 use super::own_keys;
 use crate::{
     import::Reading,
-    model::{Family, Grade, Input, Kind, Outcome, Record, Run, Status, Tag, catalogue, dimension, privacy, unit},
+    model::{
+        Family, Grade, Input, Kind, Level, Outcome, Record, Run, Status, Tag, catalogue, dimension, privacy, unit,
+    },
     source::json::{Json, Lookup},
 };
 
@@ -54,17 +56,30 @@ const LABEL_KEYS: &[&str] = &[
     "iteration",
 ];
 
+const FAILURES: &[&str] = &[
+    "fail",
+    "failure",
+    "error",
+    "errored",
+    "oom",
+    "timeout",
+    "timed out",
+    "crash",
+    "crashed",
+    "killed",
+    "aborted",
+    "cancelled",
+];
+/// Keys under which an object wraps its list of runs.
+const LISTS: &[&str] = &["results", "runs", "benchmarks", "measurements", "records", "rows", "data", "items"];
+
 pub fn plain_run(format: &str) -> Run {
     Run::fragment(Kind::Other, format, Family::Alone, Grade::Summary)
 }
 
 /// Whether a key names a setting or a label.
 pub fn is_label_key(key: &str) -> bool {
-    let mut spaced = String::new();
-    for (before, c) in std::iter::once(' ').chain(key.chars()).zip(key.chars()) {
-        spaced.extend((before.is_lowercase() && c.is_uppercase()).then_some('_').into_iter().chain([c]));
-    }
-    let key = dimension::snake_case(&spaced);
+    let key = privacy::key_words(key).join("_");
     let is_setting = dimension::is_count(&key) || dimension::CONFIGURATIONS.contains(&key.as_str());
     is_setting
         || LABEL_KEYS.contains(&key.as_str())
@@ -95,22 +110,31 @@ pub fn record(key: &str, value: f64, spelling: &str) -> Record {
 }
 
 pub fn set_text(run: &mut Run, key: &str, text: &str) {
-    match Status::from_key(text) {
+    let is_failure = || FAILURES.iter().any(|word| text.eq_ignore_ascii_case(word));
+    match Status::from_key(text).or_else(|| is_failure().then_some(Status::Failed)) {
         Some(status) if key.eq_ignore_ascii_case("status") => run.status = status,
         _ if text.len() > LONGEST_TEXT && !privacy::is_private(key, text) => {}
         _ => run.set_setting(key, text),
     }
 }
 
+pub fn withhold(run: &mut Run, key: &str) {
+    let section = key.split('.').next().unwrap_or(key);
+    run.note(Level::Note, format!("Left out, as it may hold a secret or a prompt: {section}."));
+}
+
 /// Adds a member of an object. Nested keys are joined with dots.
 pub fn field(run: &mut Run, key: &str, value: &Json<'_>) {
     if run.records.len() + run.dimensions.len() >= MOST_FIELDS {
-        return run.note(crate::model::Level::Warning, format!("Only the first {MOST_FIELDS} fields were read."));
+        return run.note(Level::Warning, format!("Only the first {MOST_FIELDS} fields were read."));
     }
     if let Json::Object(members) = value {
         return members.iter().for_each(|(inner, value)| field(run, &format!("{key}.{inner}"), value));
     }
-    let Some(text) = value.text().filter(|text| !privacy::is_secret(key, text)) else { return };
+    let Some(text) = value.text() else { return };
+    if privacy::is_secret(key, &text) {
+        return withhold(run, key);
+    }
     let is_label = is_label_key(key) || matches!(value, Json::Str(_)) && is_label_text(text.trim());
     match value.number() {
         Some(number) if !is_label => run.add(record(key, number, if key.ends_with("_ms") { unit::MS } else { "" })),
@@ -130,11 +154,20 @@ pub fn read_object(object: &Json<'_>, input: &Input) -> Vec<Run> {
         .iter()
         .filter(|(key, value)| matches!(value.items(), [Json::Object(_), ..]) && !privacy::is_secret(key, ""))
         .collect();
-    if let ([(_, list)], true) = (&lists[..], run.records.is_empty()) {
-        return list.items().iter().map(|item| fill(run.clone(), item)).collect();
+    let named = lists.iter().find(|(key, _)| LISTS.contains(&key.to_lowercase().as_str()));
+    let of_runs = named.or(lists.first().filter(|_| lists.len() == 1 && run.records.is_empty()));
+    for (key, _) in lists.iter().filter(|list| of_runs.is_none_or(|of_runs| of_runs.0 != list.0)) {
+        run.note(
+            Level::Note,
+            format!("The list under {key} was not read. To read its items as runs, put it under “results”."),
+        );
     }
-    own_keys::keep(&mut run, object, input);
-    vec![run]
+    let mut runs = of_runs.map_or_else(
+        || vec![run.clone()],
+        |(_, list)| list.items().iter().map(|item| fill(run.clone(), item)).collect(),
+    );
+    runs.first_mut().into_iter().for_each(|first| own_keys::keep(first, object, input));
+    runs
 }
 
 /// A `{dimensions, metrics}` line, ours or the ml-auto-solutions converter's.

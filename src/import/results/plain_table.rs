@@ -82,7 +82,7 @@ impl Columns {
             self.0.iter().zip(&row.cells).filter(|(column, cell)| !column.key.is_empty() && !cell.is_empty())
         {
             match quantity(cell) {
-                _ if privacy::is_secret(&column.key, cell) => {}
+                _ if privacy::is_secret(&column.key, cell) => plain::withhold(&mut run, &column.key),
                 // An apostrophe keeps a spreadsheet from running text.
                 _ if !column.is_metric => plain::set_text(
                     &mut run,

@@ -20,7 +20,10 @@ struct Records {
 
 impl Gatherer for Records {
     fn add(&mut self, record: &Json<'_>) {
-        if record.text_at("metadata>benchmark_phase|metadata>credit_phase").is_some_and(|phase| phase != "profiling") {
+        if record
+            .text_at("metadata>benchmark_phase|metadata>credit_phase")
+            .is_some_and(|phase| !phase.to_lowercase().contains("profiling"))
+        {
             return;
         }
         let metrics = record.at("metrics").unwrap_or(&Json::Null);

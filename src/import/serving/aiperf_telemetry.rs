@@ -47,7 +47,10 @@ impl Gatherer for Samples {
         let ((gpu, _), time) = (self.gpus.number(sample), sample.integer_at("timestamp_ns").unwrap_or(0));
         self.run.set_if_missing("gpu", sample.text_at("gpu_model_name").unwrap_or_default());
         for (name, value) in sample.members_at("telemetry_data") {
-            self.series.entry((Sym::new(name), gpu)).or_default().extend(value.number().map(|value| (time, value)));
+            self.series
+                .entry((Sym::new(name), gpu))
+                .or_default()
+                .extend(value.number().filter(|value| value.is_finite()).map(|value| (time, value)));
         }
     }
 

@@ -6,7 +6,11 @@ use crate::{
         mapping::{AS_IS, MICROSECONDS, Mapping, set_dimensions},
         registry::Gatherer,
     },
-    model::{Family, Grade, Input, Kind, Order, Outcome, Run, Stat, Tag, dimension::snake_case, unit::split_heading},
+    model::{
+        Family, Grade, Input, Kind, Order, Outcome, Run, Stat, Tag,
+        dimension::snake_case,
+        unit::{split_heading, split_quantity},
+    },
     source::json::{Json, Lookup},
 };
 
@@ -30,7 +34,12 @@ pub const PERF_ANALYZER: Mapping = Mapping {
     then: |row, _, run| {
         // People put columns of their own in front.
         let is_load = |key: &str| ["concurrency", "request rate"].contains(&key.to_lowercase().as_str());
-        for (key, value) in row.members().iter().take_while(|(key, _)| !is_load(key)) {
+        for (key, value) in row
+            .members()
+            .iter()
+            .take_while(|(key, _)| !is_load(key))
+            .filter(|(key, _)| GPU_CELLS.iter().all(|cell| cell.0 != key))
+        {
             run.set_setting(&snake_case(key), &value.text().unwrap_or_default());
         }
         for (column, tag, factor) in GPU_CELLS {
@@ -83,7 +92,7 @@ impl Gatherer for ModelAnalyzer {
         set_dimensions(&mut run, row, MODEL_SETTINGS);
         for (heading, cell) in row.members() {
             // With several models, the combined value comes before the parts.
-            let value = cell.text().and_then(|cell| cell.split(", [").next()?.parse().ok());
+            let value = cell.text().and_then(|cell| split_quantity(cell.split(", [").next()?).0.parse().ok());
             let ((name, Some(unit)), Some(value)) = (split_heading(heading), value) else { continue };
             let name = snake_case(name);
             let tag = match (name.as_str(), name.strip_suffix("_latency").and_then(Stat::parse)) {

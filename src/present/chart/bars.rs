@@ -37,8 +37,14 @@ impl Bars {
         let height = pitch * bars.len().max(1) as i32 + 4;
         canvas::draw(&self.title, (width, height), |canvas| {
             for (row, bar) in (1..).zip(&bars) {
-                let (middle, label) =
-                    (row * pitch - 10, format::clipped(&bar.label, (f64::from(label_room) / CHARACTER) as usize));
+                let (middle, label) = (
+                    row * pitch - 10,
+                    format::clipped(
+                        &bar.label,
+                        (f64::from(label_room) / CHARACTER * if label_room < width * 9 / 20 { 1.0 } else { 0.92 })
+                            as usize,
+                    ),
+                );
                 canvas.text(&label, (2, if stacked { middle - 17 } else { middle }), HPos::Left, INK);
                 let (from, to) = (x(bar.value.min(0.0)), x(bar.value.max(0.0)));
                 canvas.rectangle((from, middle - 7), (to.max(from + 1), middle + 7), canvas::colour(bar.colour));

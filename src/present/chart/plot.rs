@@ -129,6 +129,7 @@ impl Plot {
             }
             canvas.line(vec![(left, bottom), (right, bottom)], FAINT, 1);
             let mut painter = Painter {
+                crowd: points().count(),
                 plot: self,
                 canvas,
                 at: &at,
@@ -179,6 +180,8 @@ struct Painter<'a, 'b> {
     at: &'a dyn Fn(f64, f64) -> At,
     bottom: i32,
     width: i32,
+    /// How many points there are in all.
+    crowd: usize,
     /// The top of the areas so far.
     floor: Vec<f64>,
     /// Places that have a dot, so that a hundred thousand points draw no more than the eye can tell apart.
@@ -201,7 +204,8 @@ impl Painter<'_, '_> {
         }
         let grain = match series.style {
             Style::Line => 24,
-            _ if points.len() > 400 => 5,
+            _ if self.crowd > 3000 => 12,
+            _ if self.crowd > 400 => 5,
             _ => 1,
         };
         for point in points.iter().filter(|_| series.style != Style::Dashed) {

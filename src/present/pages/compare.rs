@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::{Drawing, Sheet, compare_detail, run_options};
 use crate::{
     analysis::{
-        compare::{self, Change, Comparison, Pair, REPEATS_FOR_A_TEST, Verdict},
+        compare::{Change, Comparison, Pair, REPEATS_FOR_A_TEST, Verdict},
         group,
     },
     model::{Level, Map, Notice, Ordered, Role, Run, Sym},
@@ -26,10 +26,8 @@ pub fn write(sheet: &mut Sheet<'_>) {
         return sheet.push(Block::Answer("A comparison needs two valid runs. Add the other build's files.".into()));
     }
     sheet.push(Block::Controls(controls(sheet, &sides)));
-    let baseline = report.side(&sides[0]);
     for (at, side) in sides[1..].iter().enumerate() {
-        let comparison =
-            compare::compare([&baseline, &report.side(side)], report.keys(), &report.directions, &sheet.view.judged);
+        let comparison = report.compare([&sides[0], side]);
         let names = [name(report, &sides[0]), name(report, side)];
         sheet.push(Block::Answer(answer(&comparison, &names)));
         sheet.push(Block::Notices(caveats(&comparison, &names)));
@@ -129,6 +127,13 @@ fn caveats(comparison: &Comparison<'_>, names: &[String; 2]) -> Vec<Notice> {
     let untested = comparison.pairs.iter().any(|pair| pair.sides.iter().any(|side| side.len() < REPEATS_FOR_A_TEST));
     let noise =
         untested.then(|| Notice::new(Level::Note, "Noise is unknown: that takes three or more repeats a side."));
+    let broken = comparison.broken.iter().zip(names).filter(|(runs, _)| !runs.is_empty());
+    let broken = broken.map(|(runs, name)| {
+        Notice::new(
+            Level::Warning,
+            format!("Left out of {name} as failed or invalid: {}.", format::count(runs.len(), "run")),
+        )
+    });
     let reasons =
         comparison.pairs.iter().flat_map(|pair| &pair.obstacles).map(|obstacle| &obstacle.reason).distinct().take(10);
     let unpaired = comparison.unpaired.iter().zip(names).filter(|(runs, _)| !runs.is_empty()).map(|(runs, name)| {
@@ -143,6 +148,7 @@ fn caveats(comparison: &Comparison<'_>, names: &[String; 2]) -> Vec<Notice> {
     });
     reasons
         .map(|reason| Notice::new(Level::Warning, format!("No verdict for the metrics affected, because {reason}.")))
+        .chain(broken)
         .chain(unpaired)
         .chain(noise)
         .collect()

@@ -48,8 +48,8 @@ pub fn controls(sheet: &Sheet<'_>, runs: &[&Run], tags: &Tags, [x, y]: [Sym; 2])
             Widget::Select(tag_options(tags.keys().copied()).collect(), y.to_string()),
             |view, key| view.y = Some(key.into()),
         ),
-        Control::view("log-y", "Log y", Widget::Toggle(sheet.view.log_y), |view, _| view.log_y ^= true),
         Control::view("x", "Against", Widget::Select(options(), x.to_string()), |view, key| view.x = Some(key.into())),
+        Control::view("log-y", "Log y", Widget::Toggle(sheet.view.log_y), |view, _| view.log_y ^= true),
         Control::view("log-x", "Log x", Widget::Toggle(sheet.view.log_x), |view, _| view.log_x ^= true),
     ]
 }

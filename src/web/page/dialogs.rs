@@ -1,6 +1,7 @@
 //! The Export and Copy link dialogs.
 
 use leptos::{html, prelude::*};
+use wasm_bindgen::JsCast;
 
 use super::{address, app::App, download};
 use crate::{
@@ -69,6 +70,11 @@ fn report_file(app: App, choices: RwSignal<Choices>) -> AnyView {
     saver(app, "Report file".into(), "report.perfdrop.json".into(), write)
 }
 
+fn style_rules() -> Option<String> {
+    let rules = document().style_sheets().get(0)?.unchecked_into::<web_sys::CssStyleSheet>().css_rules().ok()?;
+    Some((0..rules.length()).filter_map(|at| rules.get(at)).map(|rule| rule.css_text()).collect())
+}
+
 pub fn export(app: App) -> impl IntoView {
     dialog("Export", "", move || {
         let choices = RwSignal::new(Choices { detail: true, ..Choices::default() });
@@ -114,7 +120,7 @@ pub fn export(app: App) -> impl IntoView {
             <h3>"To send to someone"</h3>
             <div class="controls">
                 {report_file(app, choices)}
-                {saver(app, "This view as HTML".into(), "report.html".into(), move |report| html_file::page(&shared(report)).into())}
+                {saver(app, "This view as HTML".into(), "report.html".into(), move |report| html_file::page(&shared(report), &style_rules().unwrap_or_default()).into())}
                 {saver(app, "This view as Markdown".into(), "report.md".into(), move |report| markdown::document(&present::render(&shared(report), Screen { width: 0, ..Screen::DOCUMENT })).into())}
             </div>
             {tick(PRIVATE, choices, |choices| &mut choices.private)}

@@ -50,9 +50,10 @@ impl Table {
 }
 
 pub fn table_under(line: &str) -> Option<Table> {
-    if !["Time", "Duration", "Invocations", "Correlation_ID", "Context", "GPU activities:", "API calls:"]
+    let lower = line.to_ascii_lowercase();
+    if !["time(%)", "duration", "invocations", "avg size", "context", "gpu activities:", "api calls:"]
         .iter()
-        .any(|word| line.contains(word))
+        .any(|word| lower.contains(word))
     {
         return None;
     }
@@ -65,7 +66,9 @@ pub fn table_under(line: &str) -> Option<Table> {
     if let Some(summary) = Summary::under(line, &header) {
         return Some(Table::Summary(summary));
     }
-    if let Some(table) = LaunchTable::under(&header).filter(|_| header.contains(&"Start")) {
+    if let Some(table) =
+        LaunchTable::under(&header).filter(|_| header.iter().any(|heading| heading.eq_ignore_ascii_case("start")))
+    {
         let ends = header
             .iter()
             .scan(0, |end, heading| line[*end..].find(heading).map(|at| *end += at + heading.len()).map(|()| *end));

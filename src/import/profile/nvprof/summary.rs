@@ -3,14 +3,14 @@
 use crate::{
     import::profile::{names, quantity},
     model::{Activity, Group},
-    source::cells::{CsvLine, words_then_rest},
+    source::cells::{CsvLine, column, words_then_rest},
 };
 
 const HEADINGS: [&str; 7] = ["Time(%)", "Time", "Calls", "Avg", "Min", "Max", "Name"];
 
 pub struct Summary {
-    /// With whether rows start with their type.
-    csv: Option<(CsvLine, bool)>,
+    /// With the columns of the headings, and of the type.
+    csv: Option<(CsvLine, Vec<usize>, Option<usize>)>,
     /// Nanoseconds in the units of time, avg, min and max, where a row of units gave them.
     units: [Option<f64>; 4],
     /// Text labels only a group's first row.
@@ -33,23 +33,24 @@ impl Summary {
                     .zip(HEADINGS)
                     .all(|(word, heading)| word.eq_ignore_ascii_case(heading))
         };
-        let filled = &header[..header.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1)];
         let mut table = Self { csv: None, units: [None; 4], label: String::new() };
         if is_header(&line.split_whitespace().collect::<Vec<_>>()) && line.contains(' ') {
             return Some(table);
         }
-        if is_header(filled) {
-            return Some(Self { csv: Some((CsvLine::under(line)?, filled.len() > 7)), ..table });
+        if let Some(columns) =
+            HEADINGS.iter().map(|name| header.iter().position(|heading| heading.eq_ignore_ascii_case(name))).collect()
+        {
+            return Some(Self { csv: Some((CsvLine::under(line)?, columns, column(header, &["Type"]))), ..table });
         }
         table.row(line, Group::Gpu).filter(|row| row.starts_group).map(|_| Self { label: String::new(), ..table })
     }
 
     pub fn row(&mut self, line: &str, unlabelled: Group) -> Option<Row> {
         let (label, cells, name) = match &mut self.csv {
-            Some((csv, typed)) => {
+            Some((csv, columns, typed)) => {
                 let cells = csv.split(line);
-                let (label, rest) = cells.split_at_checked(usize::from(*typed))?;
-                (label.first().copied(), *rest.first_chunk::<6>()?, rest.get(6).copied().unwrap_or_default())
+                let cell = |column: usize| cells.get(column).copied().unwrap_or_default();
+                (typed.map(cell), std::array::from_fn(|at| cell(columns[at])), cell(columns[6]))
             }
             None => {
                 let text = line.trim_start();
@@ -68,7 +69,7 @@ impl Summary {
             self.units = [time, avg, min, max].map(quantity::nanoseconds_in);
         }
         let percent = quantity::number(percent.trim_end_matches('%'))?;
-        let calls: u64 = calls.parse().ok().filter(|_| !name.is_empty())?;
+        let calls: u64 = quantity::number(calls).filter(|calls| calls.fract() == 0.0 && !name.is_empty())? as u64;
         let times = [time, avg, min, max].into_iter().zip(self.units).map(|(cell, unit)| quantity::time(cell, unit));
         let [total, avg, min, max] = times.collect::<Option<Vec<u64>>>()?[..] else { return None };
         // From 1,000 s on the total keeps one or two digits.
