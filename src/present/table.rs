@@ -141,7 +141,7 @@ impl Cell {
     fn show(self, scale: Scale<'_>) -> Shown {
         let (text, full) = match self.value {
             Value::Empty => (String::new(), None),
-            Value::Text(text) => (format::clipped(&text, if self.run.is_some() { 90 } else { 44 }), Some(text)),
+            Value::Text(text) => (format::clipped(&text, if self.run.is_some() { 90 } else { 40 }), Some(text)),
             Value::Code(name) => (kernel_name::short(&name), Some(name)),
             Value::Number(value) => (scale.show(value), None),
             Value::Written(text, _) => (text, None),

@@ -109,7 +109,7 @@ impl Sheet<'_> {
         const GAP: i32 = 24;
         let drawings = if self.screen.width > 0 { drawings() } else { Vec::new() };
         let room = (self.screen.width as i32).max(280);
-        let across = (room / 440).clamp(1, if drawings.len() == 4 { 2 } else { drawings.len().max(1) as i32 });
+        let across = (room / 400).clamp(1, if drawings.len() == 4 { 2 } else { drawings.len().max(1) as i32 });
         let width = (room - GAP * (across - 1)) / across;
         let charts: Vec<Chart> = drawings.into_iter().map(|drawing| self.chart(drawing, width)).collect();
         self.blocks.extend((!charts.is_empty()).then_some(Block::Charts(charts)));
