@@ -1,4 +1,4 @@
-//! Paths to a report: walks folders, and reads files on every core.
+//! Paths to a report: reads files on every core.
 
 use std::{
     fs::File,
@@ -12,7 +12,12 @@ use itertools::Itertools;
 use rayon::prelude::*;
 use rusqlite::{Connection, OpenFlags};
 
-use super::{Exit, arguments::Settings, terminal::say};
+use super::{
+    Exit,
+    arguments::Settings,
+    find::{Found, find},
+    terminal::say,
+};
 use crate::{
     import::{self, HEAD, Indexed, Intake},
     join::Fate,
@@ -25,14 +30,16 @@ const MOST_LINES: usize = 20;
 
 /// Also says on standard error what became of the files.
 pub fn load(paths: &[PathBuf], settings: &Settings, own_keys: bool) -> (Report, Exit) {
-    let (files, mut entries) = find(paths, own_keys);
+    let files = find(paths, own_keys);
     let style = ProgressStyle::with_template("{bar:40} {bytes} of {total_bytes}, {elapsed}")
         .unwrap_or_else(|_| ProgressStyle::default_bar());
     let bar = ProgressBar::hidden().with_style(style);
     let progress = Progress { bar: &bar, files: &files };
-    entries.par_extend(files.par_iter().flat_map_iter(|(path, input)| {
-        read(path, input, &progress).unwrap_or_else(|error| vec![unreadable(&input.path, &error)])
-    }));
+    let entries = |(path, input): &Found| match path {
+        Ok(path) => read(path, input, &progress).unwrap_or_else(|error| vec![unreadable(&input.path, &error)]),
+        Err(error) => vec![unreadable(&input.path, error)],
+    };
+    let mut entries: Vec<Entry> = files.par_iter().flat_map_iter(entries).collect();
     bar.finish_and_clear();
     for entry in entries.iter_mut().filter(|_| settings.read_anyway) {
         if let Outcome::Unclaimed(runs) = &mut entry.outcome {
@@ -79,58 +86,14 @@ pub fn load(paths: &[PathBuf], settings: &Settings, own_keys: bool) -> (Report, 
     (report, if failures.is_empty() && !found_nothing { Exit::Done } else { Exit::Trouble })
 }
 
-fn unreadable(path: &str, error: &dyn std::error::Error) -> Entry {
+fn unreadable(path: &str, error: &io::Error) -> Entry {
     Entry { path: path.into(), outcome: Outcome::Failed(format!("It cannot be opened: {error}.")) }
-}
-
-/// Names each file by its path under the folder that holds all that was asked for, as a drop on the page would.
-fn find(paths: &[PathBuf], own_keys: bool) -> (Vec<(PathBuf, Input)>, Vec<Entry>) {
-    let resolved = |path: &PathBuf| {
-        if path.file_name().is_none() { path.canonicalize() } else { std::path::absolute(path) }
-            .unwrap_or_else(|_| path.clone())
-    };
-    let roots = paths.iter().filter(|path| *path != Path::new("-")).map(resolved).collect_vec();
-    let holds_all = |folder: &&Path| roots.iter().all(|root| root.starts_with(folder));
-    let base = roots.first().and_then(|first| first.ancestors().skip(1).find(holds_all)).unwrap_or(Path::new("/"));
-    let text = |path: &Path| {
-        path.iter().map(|step| step.to_string_lossy()).filter(|step| !matches!(&**step, "/" | "..")).join("/")
-    };
-    let (above, name) = (text(base), |path: &Path| text(path.strip_prefix(base).unwrap_or(path)));
-    let (mut files, mut failures) = (Vec::new(), Vec::new());
-    if roots.len() < paths.len() {
-        files.push((PathBuf::from("-"), Input { own_keys, ..Input::picked("standard input") }));
-    }
-    let is_wanted =
-        |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
-    for found in
-        roots.iter().flat_map(|root| walkdir::WalkDir::new(root).follow_links(true).into_iter().filter_entry(is_wanted))
-    {
-        match found {
-            Ok(entry) if entry.file_type().is_file() || entry.depth() == 0 && !entry.file_type().is_dir() => {
-                let input =
-                    Input { path: name(entry.path()), above: above.clone(), picked: entry.depth() == 0, own_keys };
-                files.push((entry.into_path(), input));
-            }
-            // A link that leads nowhere, or back up, hides no result.
-            Err(error)
-                if error.depth() == 0
-                    || error.io_error().is_some_and(|cause| cause.kind() != io::ErrorKind::NotFound) =>
-            {
-                failures.push(unreadable(
-                    &name(error.path().unwrap_or(base)),
-                    error.io_error().map_or(&error as &dyn std::error::Error, |cause| cause),
-                ));
-            }
-            _ => {}
-        }
-    }
-    (files, failures)
 }
 
 /// A bar that only appears, and only sizes the files, once the work has proved long.
 struct Progress<'a> {
     bar: &'a ProgressBar,
-    files: &'a [(PathBuf, Input)],
+    files: &'a [Found],
 }
 
 impl Progress<'_> {
@@ -139,7 +102,11 @@ impl Progress<'_> {
         if self.bar.elapsed() > Duration::from_millis(700) && self.bar.length().is_none() {
             self.bar.set_length(0);
             self.bar.set_length(
-                self.files.iter().filter_map(|(path, _)| path.metadata().ok()).map(|metadata| metadata.len()).sum(),
+                self.files
+                    .iter()
+                    .filter_map(|(path, _)| path.as_ref().ok()?.metadata().ok())
+                    .map(|metadata| metadata.len())
+                    .sum(),
             );
             self.bar.set_draw_target(indicatif::ProgressDrawTarget::stderr());
         }

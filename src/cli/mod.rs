@@ -2,6 +2,7 @@
 
 mod arguments;
 mod commands;
+mod find;
 mod load;
 mod terminal;
 

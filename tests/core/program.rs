@@ -66,3 +66,18 @@ fn a_report_file_opens_again_and_no_input_is_overwritten() {
     assert_eq!(perfdrop(&format!("export {path} -o {path}")).0, 2);
     assert_eq!(perfdrop(&format!("export {path}")).1, perfdrop("export samples/sweep").1);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_link_to_a_folder_counts_once() {
+    let folder = tempfile::tempdir().unwrap();
+    let at = |name: &str| folder.path().join(name);
+    std::fs::create_dir(at("run_1")).unwrap();
+    std::fs::copy("samples/nvprof/train.txt", at("run_1/log")).unwrap();
+    for (name, target) in
+        [("latest", at("run_1")), ("up", at("..")), ("other", std::path::absolute("samples/pytorch").unwrap())]
+    {
+        std::os::unix::fs::symlink(target, at(name)).unwrap();
+    }
+    assert_eq!(perfdrop(&format!("export {}", folder.path().display())).1.lines().count(), 2);
+}

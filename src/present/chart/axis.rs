@@ -74,7 +74,11 @@ impl Axis {
                 format::brief(exact(tick))
             }
         };
-        let named = self.named.iter().step_by(self.named.iter().map(|tick| tick.1.len() + 1).sum::<usize>() / (room as usize * 10) + 1).cloned();
+        let named = self
+            .named
+            .iter()
+            .step_by(self.named.iter().map(|tick| tick.1.len() + 1).sum::<usize>() / (room as usize * 10) + 1)
+            .cloned();
         let ticks = if self.named.is_empty() {
             round.into_iter().map(|tick| (tick * scale.size, label(tick))).collect()
         } else {
