@@ -153,10 +153,10 @@ impl Scanner for Stats {
         {
             self.close();
             self.title = letters(text);
-        } else if ["Time", "Total", "Start"].iter().any(|word| text.trim_start_matches('"').starts_with(word)) {
-            if self.header(line).is_some() {
-                return true;
-            }
+        } else if ["Time", "Total", "Start"].iter().any(|word| text.trim_start_matches('"').starts_with(word))
+            && self.header(line).is_some()
+        {
+            return true;
         }
         // The rows of a report that is not read must not pass for the last one's.
         if text.contains("Total Time") {
