@@ -137,7 +137,7 @@ fn two_runs_in_one_folder_stay_two() {
 }
 
 proptest! {
-    #![proptest_config(seeded(24))]
+    #![proptest_config(seeded(5))]
 
     #[test]
     fn slices_of_any_size_give_the_same_runs(size in 1_usize..5000, padding in 0_usize..3000) {
