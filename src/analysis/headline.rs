@@ -1,7 +1,7 @@
 //! The few metrics that lead each view and decide verdicts.
 
 use super::{Directions, direction};
-use crate::model::{Direction, Kind, Order, Run, Set, Stat, Tag};
+use crate::model::{Direction, Kind, Ordered, Run, Set, Stat, Tag};
 
 pub const LATENCIES: [&str; 3] = ["time_to_first_token", "inter_token_latency", "request_latency"];
 
@@ -51,9 +51,7 @@ pub fn of_runs(runs: &[&Run], directions: &Directions) -> Vec<Tag> {
             run.records.last().map(|record| record.tag),
         )
     };
-    let distinct = runs.iter().filter(|run| runs.len() < 2000 || shapes.insert(shape(run)));
-    let mut tags: Vec<Tag> =
-        distinct.flat_map(|run| of_run(run, directions)).collect::<Set<Tag>>().into_iter().collect();
-    tags.order_by_key(|tag| tag.listing_order());
-    tags
+    let unlike = runs.iter().filter(|run| runs.len() < 2000 || shapes.insert(shape(run)));
+    let tags = unlike.flat_map(|run| of_run(run, directions)).distinct();
+    tags.ordered_by_key(|tag| tag.listing_order()).collect()
 }

@@ -122,7 +122,7 @@ fn export(options: &Export) -> Result<Exit, Error> {
             |path| File::create(path).map(|file| Box::new(file) as _),
         )?,
     );
-    let shared = || share::for_file(&report, Choices { private: options.private, detail: true, view_only: false });
+    let shared = || share::for_file(&report, Choices { private: options.private, ..Choices::WHOLE });
     match options.format {
         Format::Jsonl if options.source_keys => {
             data::source_keys(&report, &mut out)?.iter().for_each(|notice| say("note", notice))
@@ -166,7 +166,7 @@ fn check_tags(runs: &[&Run], tags: impl IntoIterator<Item = Tag>) -> Result<(), 
 fn text(report: &Report, style: Style, private: bool) -> String {
     match style {
         Style::Markdown => markdown::document(&present::render(
-            &share::for_file(report, Choices { private, detail: true, view_only: false }),
+            &share::for_file(report, Choices { private, ..Choices::WHOLE }),
             Screen { rows: 60, ..Screen::TEXT },
         )),
         _ => terminal::document(&present::render(report, Screen::TEXT)),

@@ -2,7 +2,7 @@
 
 use super::{
     MAX_ELEMENT, Reader, Reading, Refusal,
-    documents::Documents,
+    documents::{Documents, MAX_UNCLAIMED},
     registry::{LOGS, NCU_MARKS},
     table,
 };
@@ -13,8 +13,6 @@ use crate::{
 
 /// More labels than this are a program's own numbering, not ranks.
 const MAX_WRITERS: usize = 4096;
-/// How much of a text file of no telling name, in a folder, is kept in case it is a table.
-const KEPT_IN_FOLDERS: usize = 16 << 20;
 
 pub trait Scanner {
     /// Returns true for a line that is surely this format's, so that no other need see it.
@@ -46,7 +44,7 @@ impl Log {
     }
 
     fn room(&self) -> usize {
-        if self.input.picked || self.input.is_named_as_data() { MAX_ELEMENT } else { KEPT_IN_FOLDERS }
+        if self.input.picked || self.input.is_named_as_data() { MAX_ELEMENT } else { MAX_UNCLAIMED }
     }
 
     fn scan(&mut self, line: &str) -> Result<(), Refusal> {
@@ -84,7 +82,7 @@ impl Reader for Log {
         let text = if last { text } else { &text[..breaks().map_or(0, |end| end + 1)] };
         let room = self.room();
         self.kept
-            .take_if(|kept| kept.len() + text.len() > room || kept.len() > KEPT_IN_FOLDERS && !self.writers.is_empty());
+            .take_if(|kept| kept.len() + text.len() > room || kept.len() > MAX_UNCLAIMED && !self.writers.is_empty());
         self.kept.iter_mut().for_each(|kept| kept.push_str(text));
         if self.writers.is_empty() && !has_mark(text) {
             self.lines = self.lines.saturating_add(memchr::memchr_iter(b'\n', text.as_bytes()).count() as u32);

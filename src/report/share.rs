@@ -20,6 +20,11 @@ pub struct Choices {
     pub view_only: bool,
 }
 
+impl Choices {
+    /// Every run with all its detail, and nothing private.
+    pub const WHOLE: Self = Self { private: false, detail: true, view_only: false };
+}
+
 pub fn for_file(report: &Report, choices: Choices) -> Report {
     let mut shared = report.clone();
     if choices.view_only {

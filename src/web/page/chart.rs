@@ -56,8 +56,7 @@ pub fn chart(app: App, Chart { title, svg, note, data, zoom }: Chart, number: us
 
 /// From the report without its private details.
 fn save(app: App, number: usize, ending: &'static str) {
-    let shared =
-        app.report.with_untracked(|report| share::for_file(report, Choices { detail: true, ..Choices::default() }));
+    let shared = app.report.with_untracked(|report| share::for_file(report, Choices::WHOLE));
     let Some(chart) = present::charts(&present::render(&shared, untrack(|| shell::screen(app)))).nth(number).cloned()
     else {
         return;

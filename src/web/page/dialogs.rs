@@ -65,7 +65,7 @@ fn saver(
 
 fn report_file(app: App, choices: RwSignal<Choices>) -> AnyView {
     let write = move |report: &_| {
-        file::encode(&share::for_file(report, Choices { detail: true, view_only: false, ..choices.get_untracked() }))
+        file::encode(&share::for_file(report, Choices { private: choices.get_untracked().private, ..Choices::WHOLE }))
     };
     saver(app, "Report file".into(), "report.perfdrop.json".into(), write)
 }
@@ -77,7 +77,7 @@ fn style_rules() -> Option<String> {
 
 pub fn export(app: App) -> impl IntoView {
     dialog("Export", "", move || {
-        let choices = RwSignal::new(Choices { detail: true, ..Choices::default() });
+        let choices = RwSignal::new(Choices::WHOLE);
         let (has_profile, has_own_keys) = app.report.with(|report| {
             (report.kinds().contains_key(&Kind::Profile), report.runs().iter().any(|run| !run.own_keys.is_empty()))
         });

@@ -67,8 +67,7 @@ fn cell(app: App, Shown { text, full, tip, tone, shade, link }: Shown, numeric: 
 
 /// From the report without its private details.
 fn copy(app: App, id: Sym) {
-    let mut shared =
-        app.report.with_untracked(|report| share::for_file(report, Choices { detail: true, ..Choices::default() }));
+    let mut shared = app.report.with_untracked(|report| share::for_file(report, Choices::WHOLE));
     shared.view.pages.clear();
     let text =
         present::find_table(&present::render(&shared, Screen::DOCUMENT), id).map(markdown::table).unwrap_or_default();
