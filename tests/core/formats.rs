@@ -130,6 +130,15 @@ fn files_of_one_run_join_in_any_order_and_count_once() {
 }
 
 #[test]
+fn a_mixed_cluster_counts_all_its_gpus() {
+    let gpus = |name: &str| {
+        let report = read(format!(r#"{{"Performance_Result": 1, "Accelerator": "{name}", "Total Accelerators": 16}}"#));
+        report.runs()[0].dimension("gpus").unwrap().as_str()
+    };
+    assert_eq!([gpus("A (x15)"), gpus("A (x8) and B (x8)")], ["15", "16"]);
+}
+
+#[test]
 fn two_runs_in_one_folder_stay_two() {
     let csv = fixtures("genai-perf/concurrency_2/profile_export_genai_perf.csv").remove(0).1;
     let json = files("samples/sweep/fp8/concurrency_4/profile_export_genai_perf.json").remove(0).1;

@@ -77,9 +77,9 @@ fn accelerators(run: &mut Run, row: &Json<'_>) {
         .number_at("a#|accelerators_per_node")
         .map(|count| count * row.number_at("Nodes|number_of_nodes").unwrap_or(1.0));
     let name = row.text_at("Accelerator|accelerator_model_name").unwrap_or_default();
-    // A cluster with an uneven last node gives its true count only in the name.
+    // A cluster with an uneven last node gives its true count only in the name. A mixed one has several there.
     let (name, in_name) = name
-        .rsplit_once(" (x")
+        .split_once(" (x")
         .and_then(|(name, count)| Some((name, count.strip_suffix(')')?.parse().ok()?)))
         .map_or((&*name, None), |(name, count)| (name, Some(count)));
     if let Some(count) = in_name.or(row.number_at("Total Accelerators")).or(per_node).filter(|count: &f64| *count > 0.0)
