@@ -3,7 +3,7 @@
 
 TOOLS=$PWD/.tools
 WASM=wasm32-unknown-unknown
-export PATH=$TOOLS/bin:$TOOLS/env/bin:$TOOLS/llvm/bin:$TOOLS/binaryen/bin:$TOOLS/node/bin:$PATH
+export PATH=$TOOLS/bin:$TOOLS/llvm/bin:$TOOLS/binaryen/bin:$TOOLS/node/bin:$PATH
 
 has() { command -v "$1" >/dev/null; }
 
@@ -24,11 +24,16 @@ from_conda() {
 
 has_wasm_target() { has rustc && [[ -d $(rustc --print target-libdir --target "$WASM" 2>/dev/null) ]]; }
 
+has_current_rust() {
+  local minor
+  has rustc && minor=$(rustc --version | cut -d . -f 2) && ((minor >= 100))
+}
+
 need_rust() {
+  has_current_rust || give_up "Rust 1.100 or later. Install rustup (https://rustup.rs), or run: rustup update"
   has_wasm_target ||
-    { has rustup && rustup target add "$WASM" 2>/dev/null && rustup component add clippy rustfmt; } ||
-    from_conda env rust=1.96.0 "rust-std-$WASM=1.96.0" ||
-    give_up "Rust 1.95 or later with the $WASM target. Install rustup (https://rustup.rs) or micromamba."
+    { has rustup && rustup target add "$WASM" && rustup component add clippy rustfmt; } ||
+    give_up "Rust's $WASM target. Install it with rustup (https://rustup.rs)."
   # SQLite is C, and only LLVM compiles C to wasm.
   { has clang && has llvm-ar && clang --print-targets | grep -q wasm32; } ||
     from_conda llvm clang=22 llvm-tools=22 ||
@@ -41,9 +46,9 @@ need_rust() {
 }
 
 need_node() {
-  { has node && node -e 'process.exit(parseInt(process.versions.node) < 20 ? 1 : 0)'; } ||
-    from_conda node nodejs ||
-    give_up "Node.js 20 or later (https://nodejs.org), or micromamba."
+  { has node && node -e 'process.exit(parseInt(process.versions.node) < 26 ? 1 : 0)'; } ||
+    from_conda node "nodejs>=26" ||
+    give_up "Node.js 26 or later (https://nodejs.org), or micromamba."
 }
 
 find_chromium() { command -v chromium chromium-browser google-chrome | head -n 1 | grep .; }

@@ -13,6 +13,10 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v5
+      - uses: actions/setup-node@v6
+        with:
+          node-version: 26
+      - run: rustup toolchain install 1.100 --target wasm32-unknown-unknown --component clippy,rustfmt && rustup default 1.100
       - uses: actions/cache@v4
         with:
           path: |

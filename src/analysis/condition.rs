@@ -11,7 +11,7 @@ const OPERATORS: [&str; 6] = ["<=", ">=", "!=", "<", ">", "="];
 fn split(text: &str) -> Option<(&str, &'static str, &str)> {
     let (key, rest) = text.split_at(text.find(['<', '>', '=', '!'])?);
     let operator = OPERATORS.into_iter().find(|operator| rest.starts_with(operator))?;
-    Some((key.trim(), operator, rest[operator.len()..].trim())).filter(|_| !key.trim().is_empty())
+    (!key.trim().is_empty()).then_some((key.trim(), operator, rest[operator.len()..].trim()))
 }
 
 /// A bound on a tag, or on a dimension that is a number.

@@ -1,6 +1,6 @@
 //! A view as plain text.
 
-use comfy_table::{CellAlignment, presets::NOTHING};
+use comfy_table::{CellAlignment, LineStyle, presets::NOTHING};
 use itertools::Itertools;
 
 use crate::present::{Block, Table, format::printable};
@@ -40,7 +40,7 @@ fn table(table: &Table) -> String {
             .join("\n")
     };
     let mut text = comfy_table::Table::new();
-    text.load_preset(NOTHING).set_style(comfy_table::TableComponent::HeaderLines, '-');
+    text.load_style(NOTHING.header_separator(LineStyle::none().fill('-')));
     text.set_header(table.headers.iter().map(|header| wrapped(&printable(&header.control.label))));
     text.add_rows(table.rows.iter().map(|row| row.cells.iter().map(|cell| printable(&cell.text)).collect_vec()));
     text.column_iter_mut()

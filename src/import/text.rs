@@ -1,8 +1,8 @@
 //! Decodes a file's bytes, and feeds the text to the reader that its start calls for.
 
+use encoding_rs::Decoder;
 use xxhash_rust::xxh3::Xxh3Default;
 
-use self::decoding::Decoder;
 use super::{MAX_ELEMENT, Reader, Reading, Refusal, registry};
 use crate::model::Input;
 
@@ -21,8 +21,10 @@ pub struct Text {
 
 impl Text {
     pub fn open(input: &Input, head: &[u8]) -> Result<Self, Refusal> {
-        let (mut decoder, mut pending, mut digest) = (Decoder::new(), String::new(), Xxh3Default::new());
-        decoder.decode(head, &mut pending)?;
+        let mut decoder = encoding_rs::UTF_8.new_decoder();
+        let mut pending = String::new();
+        decode(&mut decoder, head, &mut pending);
+        let mut digest = Xxh3Default::new();
         digest.update(head);
         let reader = registry::reader(input, &pending)?;
         Ok(Self { decoder, pending, retry_at: 0, digest, reader })
@@ -31,7 +33,7 @@ impl Text {
     pub fn push(&mut self, bytes: &[u8]) -> Result<(), Refusal> {
         for slice in bytes.chunks(SLICE) {
             self.digest.update(slice);
-            self.decoder.decode(slice, &mut self.pending)?;
+            decode(&mut self.decoder, slice, &mut self.pending);
             if self.pending.len() >= self.retry_at {
                 let done = self.reader.read(&self.pending, false)?;
                 self.pending.drain(..done);
@@ -49,50 +51,7 @@ impl Text {
     }
 }
 
-#[cfg(feature = "extras")]
-mod decoding {
-    pub struct Decoder(encoding_rs::Decoder);
-
-    impl Decoder {
-        pub fn new() -> Self {
-            Self(encoding_rs::UTF_8.new_decoder())
-        }
-
-        pub fn decode(&mut self, bytes: &[u8], text: &mut String) -> Result<(), super::Refusal> {
-            text.reserve(self.0.max_utf8_buffer_length(bytes.len()).unwrap_or_default());
-            let _ = self.0.decode_to_string(bytes, text, false);
-            Ok(())
-        }
-    }
-}
-
-/// encoding_rs brings 150 KB of tables, so the page's first worker takes plain UTF-8 and passes on the rest.
-#[cfg(not(feature = "extras"))]
-mod decoding {
-    use super::Refusal;
-
-    pub struct Decoder(Option<utf8_zero::Incomplete>);
-
-    impl Decoder {
-        pub fn new() -> Self {
-            Self(None)
-        }
-
-        pub fn decode(&mut self, mut bytes: &[u8], text: &mut String) -> Result<(), Refusal> {
-            if let Some(mut begun) = self.0.take() {
-                let (character, rest) = begun.try_complete(bytes).ok_or(Refusal::NeedsExtras)?;
-                text.push_str(character.map_err(|_| Refusal::NeedsExtras)?);
-                bytes = rest;
-            }
-            match utf8_zero::decode(bytes) {
-                Ok(whole) => text.push_str(whole),
-                Err(utf8_zero::DecodeError::Incomplete { valid_prefix, incomplete_suffix }) => {
-                    text.push_str(valid_prefix);
-                    self.0 = Some(incomplete_suffix);
-                }
-                Err(_) => return Err(Refusal::NeedsExtras),
-            }
-            if text.starts_with('\u{feff}') { Err(Refusal::NeedsExtras) } else { Ok(()) }
-        }
-    }
+fn decode(decoder: &mut Decoder, bytes: &[u8], text: &mut String) {
+    text.reserve(decoder.max_utf8_buffer_length(bytes.len()).unwrap_or_default());
+    let _ = decoder.decode_to_string(bytes, text, false);
 }

@@ -9,7 +9,7 @@ use super::{
 use crate::model::unit;
 
 /// On a tie the earlier wins: decimal commas make a semicolon file look comma-separated too.
-const DELIMITERS: [u8; 4] = [b'\t', b';', b'|', b','];
+const DELIMITERS: [u8; 4] = *b"\t;|,";
 const ROWS_TO_JUDGE_BY: usize = 60;
 
 pub struct Row {
