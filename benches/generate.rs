@@ -29,7 +29,12 @@ fn launch(id: u64) -> Launch {
         "void demo::{kind}_kernel<float, {}, demo::Traits<128, 64>>(float const*, float*, int)",
         scatter(id, 200)
     );
-    Launch { id, call: id * 40_000 + scatter(id, 9_000), duration: 2_000 + scatter(id, 50_021), name }
+    Launch {
+        id,
+        call: id * 40_000 + scatter(id, 9_000),
+        duration: 2_000 + scatter(id, 50_021),
+        name,
+    }
 }
 
 /// Writes a head, rows until the size is reached, and a tail.
@@ -52,7 +57,14 @@ fn micros(time: u64) -> String {
     format!("{}.{:03}", time / 1000, time % 1000)
 }
 
-fn torch(Launch { id, call, duration, name }: &Launch) -> String {
+fn torch(
+    Launch {
+        id,
+        call,
+        duration,
+        name,
+    }: &Launch,
+) -> String {
     let event = |category: &str, name: &str, start: u64, duration: u64, args: &str| {
         let (start, duration) = (micros(1_419_247_000_000_000 + start), micros(duration));
         format!(
@@ -62,19 +74,42 @@ fn torch(Launch { id, call, duration, name }: &Launch) -> String {
     };
     let shape =
         r#""stream": 7, "registers per thread": 64, "shared memory": 0, "grid": [256, 1, 1], "block": [128, 1, 1]"#;
-    event("cpu_op", "aten::linear", call - 3_000, 20_000, r#""Record function id": 0, "Sequence number": 12"#)
-        + &event("cpu_op", "aten::addmm", call - 1_000, 15_000, r#""Record function id": 0, "Sequence number": 12"#)
-        + &event("cuda_runtime", "cudaLaunchKernel", *call, 5_000, &format!(r#""cbid": 211, "correlation": {id}"#))
-        + &event("kernel", name, call + 9_000, *duration, &format!(r#""device": 0, "correlation": {id}, {shape}"#))
+    event(
+        "cpu_op",
+        "aten::linear",
+        call - 3_000,
+        20_000,
+        r#""Record function id": 0, "Sequence number": 12"#,
+    ) + &event(
+        "cpu_op",
+        "aten::addmm",
+        call - 1_000,
+        15_000,
+        r#""Record function id": 0, "Sequence number": 12"#,
+    ) + &event(
+        "cuda_runtime",
+        "cudaLaunchKernel",
+        *call,
+        5_000,
+        &format!(r#""cbid": 211, "correlation": {id}"#),
+    ) + &event(
+        "kernel",
+        name,
+        call + 9_000,
+        *duration,
+        &format!(r#""device": 0, "correlation": {id}, {shape}"#),
+    )
 }
 
 fn request(&Launch { id, call, .. }: &Launch) -> String {
     let sent = 1_760_000_000_000_000_000 + call * 500;
-    let times: Vec<String> =
-        (0..128).map(|at| (sent + 40_000_000 + at * 11_000_000 + scatter(id + at, 900_000)).to_string()).collect();
+    let times: Vec<String> = (0..128)
+        .map(|at| (sent + 40_000_000 + at * 11_000_000 + scatter(id + at, 900_000)).to_string())
+        .collect();
     let piece = |at: u64| {
-        let token = [" the", " cat", r"\\n", " sat", ",", " quietly", " on", " a", " mat", "."]
-            [scatter(id * 128 + at, 10) as usize];
+        let token = [
+            " the", " cat", r"\\n", " sat", ",", " quietly", " on", " a", " mat", ".",
+        ][scatter(id * 128 + at, 10) as usize];
         format!(
             r#"{{"response":"data: {{\"id\":\"chatcmpl-{id:032x}\",\"object\":\"chat.completion.chunk\",\"created\":1760000000,\"model\":\"made-up\",\"choices\":[{{\"index\":0,\"delta\":{{\"content\":\"{token}\"}},\"logprobs\":null,\"finish_reason\":null}}]}}\n\n"}}"#
         )
@@ -89,7 +124,9 @@ fn request(&Launch { id, call, .. }: &Launch) -> String {
 }
 
 fn aiperf(&Launch { id, call, duration, .. }: &Launch) -> String {
-    let gaps: Vec<String> = (0..64).map(|at| (8.0 + scatter(id + at, 4_000_000) as f64 / 1e6).to_string()).collect();
+    let gaps: Vec<String> = (0..64)
+        .map(|at| (8.0 + scatter(id + at, 4_000_000) as f64 / 1e6).to_string())
+        .collect();
     format!(
         "{{\"metadata\":{{\"x_request_id\":\"{id:032x}\",\"request_start_ns\":{}}},\"metrics\":{{\"request_latency\":{{\"value\":{},\"unit\":\"ms\"}},\
          \"inter_chunk_latency\":{{\"value\":[{}],\"unit\":\"ms\"}}}}}}\n",
@@ -116,8 +153,11 @@ fn database(path: &Path, megabytes: f64) -> Done {
     ))?;
     println!(
         "{}",
-        connection.query_row("SELECT sum(end - start) / 1e6 FROM CUPTI_ACTIVITY_KIND_KERNEL", [], |row| row
-            .get::<_, f64>(0))?
+        connection.query_row(
+            "SELECT sum(end - start) / 1e6 FROM CUPTI_ACTIVITY_KIND_KERNEL",
+            [],
+            |row| row.get::<_, f64>(0)
+        )?
     );
     Ok(())
 }
@@ -141,7 +181,10 @@ fn metadata(path: &Path, count: u64) -> Done {
 }
 
 fn lines(path: &Path, head: &str, count: u64, line: impl Fn(u64) -> String) -> Done {
-    Ok(fs::write(path, (0..count).fold(format!("{head}\n"), |text, id| text + &line(id) + "\n"))?)
+    Ok(fs::write(
+        path,
+        (0..count).fold(format!("{head}\n"), |text, id| text + &line(id) + "\n"),
+    )?)
 }
 
 fn main() -> Done {
@@ -150,11 +193,19 @@ fn main() -> Done {
     };
     let (size, path) = (size.parse::<f64>()?, Path::new(path));
     match kind.as_str() {
-        "pytorch" => fill(path, size, [r#"{"schemaVersion": 1, "traceEvents": [{"ph": "M"}"#, "]}"], torch),
+        "pytorch" => fill(
+            path,
+            size,
+            [r#"{"schemaVersion": 1, "traceEvents": [{"ph": "M"}"#, "]}"],
+            torch,
+        ),
         "raw-export" => fill(
             path,
             size,
-            [r#"{"experiments":[{"experiment":{"mode":"concurrency","value":8},"requests":["#, "]}]}"],
+            [
+                r#"{"experiments":[{"experiment":{"mode":"concurrency","value":8},"requests":["#,
+                "]}]}",
+            ],
             request,
         ),
         "aiperf-records" => fill(path, size, ["", ""], aiperf),
@@ -174,7 +225,13 @@ fn main() -> Done {
             let head = "==1== Profiling result:\n   Start  Duration            Grid Size      Block Size     Regs*      Size  Throughput           Device   Context    Stream  Name\n";
             let rest = "            (256 1 1)       (128 1 1)        64         -           -  Made-up GPU (0)         1         7";
             fill(path, size, [head, ""], |it| {
-                format!("{:7.3}s  {:>6}us{rest}  {} [{}]\n", it.call as f64 / 1e9, micros(it.duration), it.name, it.id)
+                format!(
+                    "{:7.3}s  {:>6}us{rest}  {} [{}]\n",
+                    it.call as f64 / 1e9,
+                    micros(it.duration),
+                    it.name,
+                    it.id
+                )
             })
         }
         "nsys-csv" => {
@@ -215,13 +272,18 @@ fn main() -> Done {
                 )
             },
         ),
-        "kernel-names" => lines(path, "Time (%),Total Time (ns),Instances,Min (ns),Max (ns),Name", size as u64, |id| {
-            format!(
-                "0.0,{},3,900,2000,\"{}\"",
-                3_000 + scatter(id, 90_000),
-                launch(id).name.replace("128", &id.to_string())
-            )
-        }),
+        "kernel-names" => lines(
+            path,
+            "Time (%),Total Time (ns),Instances,Min (ns),Max (ns),Name",
+            size as u64,
+            |id| {
+                format!(
+                    "0.0,{},3,900,2000,\"{}\"",
+                    3_000 + scatter(id, 90_000),
+                    launch(id).name.replace("128", &id.to_string())
+                )
+            },
+        ),
         _ => Err(format!("no generator for {kind}").into()),
     }
 }

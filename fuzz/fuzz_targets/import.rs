@@ -12,5 +12,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut report = Report::default();
     report.add(read_bytes(Input::picked("input"), bytes));
     present::render(&report, Screen { width: 900, rows: 10 });
-    assert_eq!(file::decode(&file::encode(&report)).map(|opened| opened.runs().len()), Ok(report.runs().len()));
+    assert_eq!(
+        file::decode(&file::encode(&report)).map(|opened| opened.runs().len()),
+        Ok(report.runs().len())
+    );
 });

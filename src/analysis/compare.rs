@@ -61,21 +61,33 @@ pub struct Change {
 impl Change {
     /// As a fraction of the baseline. From zero, any change is infinite.
     pub fn relative(&self) -> Option<f64> {
-        self.values[0].zip(self.values[1]).map(|(a, b)| if a == b { 0.0 } else { (b - a) / a.abs() })
+        self.values[0]
+            .zip(self.values[1])
+            .map(|(a, b)| if a == b { 0.0 } else { (b - a) / a.abs() })
     }
 
     fn new(tag: Tag, unit: Sym, headline: bool, pair: &Pair<'_>, directions: &Directions) -> Self {
-        let samples =
-            pair.sides.each_ref().map(|side| side.iter().filter_map(|run| run.value(tag)).collect::<Vec<f64>>());
+        let samples = pair
+            .sides
+            .each_ref()
+            .map(|side| side.iter().filter_map(|run| run.value(tag)).collect::<Vec<f64>>());
         // A median would hide the one repeat in which requests failed.
         let is_errors = tag.metric == "request_error_rate";
-        let values = samples
-            .clone()
-            .map(|side| if is_errors && !side.is_empty() { Some(stats::mean(&side)) } else { stats::median(side) });
+        let values = samples.clone().map(|side| {
+            if is_errors && !side.is_empty() {
+                Some(stats::mean(&side))
+            } else {
+                stats::median(side)
+            }
+        });
         let spread =
             samples[0].iter().copied().fold(0.0, f64::max) / samples[0].iter().copied().fold(f64::MAX, f64::min);
-        let units_differ =
-            pair.sides.iter().flatten().filter_map(|run| run.record(tag)).any(|record| record.unit != unit);
+        let units_differ = pair
+            .sides
+            .iter()
+            .flatten()
+            .filter_map(|run| run.record(tag))
+            .any(|record| record.unit != unit);
         let mut change = Self {
             tag,
             unit,
@@ -87,7 +99,9 @@ impl Change {
             verdict: Verdict::Missing,
             spread,
         };
-        let Some(relative) = change.relative() else { return change };
+        let Some(relative) = change.relative() else {
+            return change;
+        };
         change.verdict = match relative * change.direction.sign() {
             _ if change.direction == Direction::Neither => Verdict::Neutral,
             _ if units_differ || pair.obstacles.iter().any(|obstacle| obstacle.affects(tag)) => Verdict::NotComparable,
@@ -102,11 +116,15 @@ impl Change {
         {
             let positive = samples.iter().flatten().all(|value| *value > 0.0);
             let [a, b] = samples.map(|side| {
-                side.into_iter().map(|value| if positive { value.ln() } else { value }).collect::<Vec<f64>>()
+                side.into_iter()
+                    .map(|value| if positive { value.ln() } else { value })
+                    .collect::<Vec<f64>>()
             });
             let test = welch(&a, &b);
-            (change.p, change.interval) =
-                (Some(test.p), positive.then(|| (test.interval.0.exp_m1(), test.interval.1.exp_m1())));
+            (change.p, change.interval) = (
+                Some(test.p),
+                positive.then(|| (test.interval.0.exp_m1(), test.interval.1.exp_m1())),
+            );
         }
         change
     }
@@ -118,20 +136,38 @@ pub fn compare<'a>(sides: [&[&'a Run]; 2], keys: &Keys, directions: &Directions,
     let pair = |(name, sides): (String, [Vec<&'a Run>; 2])| {
         let all = sides.concat();
         let mut tags = super::tags(&all);
-        let leading = if named.is_empty() { headline::of_runs(&all, directions) } else { named.to_vec() };
-        let mut pair = Pair { name, obstacles: pairing::obstacles(&sides), sides, changes: Vec::new() };
-        let leading: Vec<_> =
-            leading.into_iter().map(|tag| (tag, tags.shift_remove(&tag).unwrap_or_default().0, true)).collect();
-        let ordered = leading.into_iter().chain(tags.into_iter().map(|(tag, (unit, _))| (tag, unit, false)));
-        pair.changes =
-            ordered.map(|(tag, unit, headline)| Change::new(tag, unit, headline, &pair, directions)).collect();
+        let leading = if named.is_empty() {
+            headline::of_runs(&all, directions)
+        } else {
+            named.to_vec()
+        };
+        let mut pair = Pair {
+            name,
+            obstacles: pairing::obstacles(&sides),
+            sides,
+            changes: Vec::new(),
+        };
+        let leading: Vec<_> = leading
+            .into_iter()
+            .map(|tag| (tag, tags.shift_remove(&tag).unwrap_or_default().0, true))
+            .collect();
+        let ordered = leading
+            .into_iter()
+            .chain(tags.into_iter().map(|(tag, (unit, _))| (tag, unit, false)));
+        pair.changes = ordered
+            .map(|(tag, unit, headline)| Change::new(tag, unit, headline, &pair, directions))
+            .collect();
         pair
     };
     let mut pairs: Vec<Pair<'a>> = pairing.pairs.into_iter().map(pair).collect();
     // The other metrics are only tested once a headline has moved, or their number alone would raise alarms.
     let moved = correct(&mut pairs, true, true);
     correct(&mut pairs, false, moved);
-    Comparison { pairs, unpaired: pairing.unpaired, broken: Default::default() }
+    Comparison {
+        pairs,
+        unpaired: pairing.unpaired,
+        broken: Default::default(),
+    }
 }
 
 /// Applies Holm's correction to one family of tests, and says whether any change stood.
@@ -153,16 +189,25 @@ fn correct(pairs: &mut [Pair<'_>], headline: bool, allowed: bool) -> bool {
 
 impl<'a> Comparison<'a> {
     pub fn headlines(&self) -> impl Iterator<Item = (&Pair<'a>, &Change)> {
-        self.pairs
-            .iter()
-            .flat_map(|pair| pair.changes.iter().filter(|change| change.headline).map(move |change| (pair, change)))
+        self.pairs.iter().flat_map(|pair| {
+            pair.changes
+                .iter()
+                .filter(|change| change.headline)
+                .map(move |change| (pair, change))
+        })
     }
 
     /// For each headline metric, the geometric mean of its change over the comparable pairs, and their number.
     pub fn means(&self) -> Vec<(&Change, f64, usize)> {
         let mut logs: Map<Tag, (&Change, Vec<f64>)> = Map::default();
-        for (_, change) in self.headlines().filter(|(_, change)| change.verdict <= Verdict::CannotTell) {
-            let log = change.values[0].zip(change.values[1]).map(|(a, b)| (b / a).ln()).filter(|log| log.is_finite());
+        for (_, change) in self
+            .headlines()
+            .filter(|(_, change)| change.verdict <= Verdict::CannotTell)
+        {
+            let log = change.values[0]
+                .zip(change.values[1])
+                .map(|(a, b)| (b / a).ln())
+                .filter(|log| log.is_finite());
             logs.entry(change.tag).or_insert((change, Vec::new())).1.extend(log);
         }
         logs.into_values()

@@ -27,11 +27,17 @@ pub struct Limit {
 
 impl Limit {
     pub fn admits(&self, value: f64) -> bool {
-        self.or_equal && value == self.bound || if self.below { value < self.bound } else { value > self.bound }
+        self.or_equal && value == self.bound
+            || if self.below {
+                value < self.bound
+            } else {
+                value > self.bound
+            }
     }
 
     pub fn value(&self, run: &Run) -> Option<f64> {
-        run.value(self.tag).or_else(|| run.dimension(&self.tag.to_string())?.parse().ok())
+        run.value(self.tag)
+            .or_else(|| run.dimension(&self.tag.to_string())?.parse().ok())
     }
 
     /// A run that lacks the value does not pass.
@@ -47,8 +53,11 @@ impl Limit {
             format!("“{text}” is not a number. Write it with a decimal point and no separators, as in 1500 or 1.5 s.")
         })?;
         // A key such as `latency_s` keeps its file's unit.
-        let suffix =
-            tag.metric.rsplit_once('_').filter(|_| tag.known().is_none()).and_then(|(_, word)| unit::canonical(word));
+        let suffix = tag
+            .metric
+            .rsplit_once('_')
+            .filter(|_| tag.known().is_none())
+            .and_then(|(_, word)| unit::canonical(word));
         if let Some((typed, own)) = unit::canonical(spelling)
             .zip(suffix)
             .filter(|(typed, own)| typed.0 == own.0 && (number * typed.1 / own.1).is_finite())
@@ -126,9 +135,11 @@ impl Condition {
     pub fn parse(text: &str) -> Self {
         match (text.parse(), split(text)) {
             (Ok(limit), _) => Self::Limit(limit),
-            (_, Some((key, operator @ ("=" | "!="), value))) => {
-                Self::Equals { key: key.into(), value: value.into(), negated: operator == "!=" }
-            }
+            (_, Some((key, operator @ ("=" | "!="), value))) => Self::Equals {
+                key: key.into(),
+                value: value.into(),
+                negated: operator == "!=",
+            },
             _ => Self::Text(text.to_lowercase()),
         }
     }
@@ -141,7 +152,11 @@ impl Condition {
         match self {
             Self::Limit(limit) => limit.passes(run),
             Self::Equals { key, value, negated } => {
-                let own = if *key == "status" { run.status.key() } else { run.get(*key).unwrap_or_default().as_str() };
+                let own = if *key == "status" {
+                    run.status.key()
+                } else {
+                    run.get(*key).unwrap_or_default().as_str()
+                };
                 own.eq_ignore_ascii_case(value) != *negated
             }
             Self::Text(text) => run

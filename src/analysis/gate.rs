@@ -17,15 +17,28 @@ pub struct Gate {
 pub fn judge(comparison: &Comparison<'_>, threshold: f64) -> Gate {
     let mut gate = Gate {
         regressions: Vec::new(),
-        unjudged: comparison.unpaired[0].iter().map(|run| format!("{} has no valid partner.", run.name)).collect(),
+        unjudged: comparison.unpaired[0]
+            .iter()
+            .map(|run| format!("{} has no valid partner.", run.name))
+            .collect(),
     };
     if comparison.broken[1].len() > comparison.broken[0].len() {
-        gate.unjudged.extend(comparison.broken[1].iter().map(|run| format!("{} did not run validly.", run.name)));
+        gate.unjudged.extend(
+            comparison.broken[1]
+                .iter()
+                .map(|run| format!("{} did not run validly.", run.name)),
+        );
     }
     for pair in &comparison.pairs {
         let name = pair.sides[0][0].name;
-        if !pair.changes.iter().any(|change| change.headline && change.values[0].is_some()) {
-            gate.unjudged.push(format!("{name} has no metric to judge by. Name one with --maximize or --minimize."));
+        if !pair
+            .changes
+            .iter()
+            .any(|change| change.headline && change.values[0].is_some())
+        {
+            gate.unjudged.push(format!(
+                "{name} has no metric to judge by. Name one with --maximize or --minimize."
+            ));
         }
         for change in pair.changes.iter().filter(|change| change.headline) {
             let relative = change.relative().unwrap_or(0.0);
@@ -45,9 +58,9 @@ pub fn judge(comparison: &Comparison<'_>, threshold: f64) -> Gate {
                         change.spread, change.tag
                     ));
                 }
-                Verdict::NotComparable if pair.obstacles.is_empty() => {
-                    gate.unjudged.push(format!("{name}: {} has another unit on each side.", change.tag))
-                }
+                Verdict::NotComparable if pair.obstacles.is_empty() => gate
+                    .unjudged
+                    .push(format!("{name}: {} has another unit on each side.", change.tag)),
                 Verdict::Worse if relative.abs() > threshold => {
                     gate.regressions.push((pair.name.clone(), change.tag, relative))
                 }
@@ -56,13 +69,20 @@ pub fn judge(comparison: &Comparison<'_>, threshold: f64) -> Gate {
                         && change.values[1].is_some()
                         && change.tag.metric != "request_error_rate" => {}
                 Verdict::Missing => gate.unjudged.push(format!("{name}: {} is missing.", change.tag)),
-                Verdict::Neutral => gate
-                    .unjudged
-                    .push(format!("{name}: {} has no direction. Name it with --maximize or --minimize.", change.tag)),
+                Verdict::Neutral => gate.unjudged.push(format!(
+                    "{name}: {} has no direction. Name it with --maximize or --minimize.",
+                    change.tag
+                )),
                 Verdict::NotComparable => {
-                    let reasons =
-                        pair.obstacles.iter().map(|obstacle| format!("{name} is not comparable: {}.", obstacle.reason));
-                    gate.unjudged.extend(reasons.filter(|reason| !gate.unjudged.contains(reason)).collect::<Vec<_>>());
+                    let reasons = pair
+                        .obstacles
+                        .iter()
+                        .map(|obstacle| format!("{name} is not comparable: {}.", obstacle.reason));
+                    gate.unjudged.extend(
+                        reasons
+                            .filter(|reason| !gate.unjudged.contains(reason))
+                            .collect::<Vec<_>>(),
+                    );
                 }
                 _ => {}
             }

@@ -8,9 +8,16 @@ pub const LATENCIES: [&str; 3] = ["time_to_first_token", "inter_token_latency", 
 pub fn of_run(run: &Run, directions: &Directions) -> Vec<Tag> {
     let has = |tag: &Tag| run.record(*tag).is_some();
     let tails = |metric: &str| {
-        let percentiles: Vec<Tag> =
-            [Stat::P50, Stat::P99].map(|stat| Tag::new(metric, stat)).into_iter().filter(has).collect();
-        if percentiles.is_empty() { vec![Tag::avg(metric)] } else { percentiles }
+        let percentiles: Vec<Tag> = [Stat::P50, Stat::P99]
+            .map(|stat| Tag::new(metric, stat))
+            .into_iter()
+            .filter(has)
+            .collect();
+        if percentiles.is_empty() {
+            vec![Tag::avg(metric)]
+        } else {
+            percentiles
+        }
     };
     let rates = ["output_token_throughput", "request_throughput"].map(Tag::avg);
     let mut tags: Vec<Tag> = match run.kind {
@@ -24,7 +31,9 @@ pub fn of_run(run: &Run, directions: &Directions) -> Vec<Tag> {
             .chain(["total_token_throughput", "input_token_throughput", "batch_latency"].map(Tag::avg))
             .collect(),
         Kind::Mlperf if run.result.is_some() => run.result.into_iter().collect(),
-        Kind::Profile => ["gpu_time", "kernel_time"].map(|metric| Tag::new(metric, Stat::Sum)).into(),
+        Kind::Profile => ["gpu_time", "kernel_time"]
+            .map(|metric| Tag::new(metric, Stat::Sum))
+            .into(),
         Kind::Mlperf | Kind::Other => Vec::new(),
     };
     tags.retain(has);
@@ -33,7 +42,11 @@ pub fn of_run(run: &Run, directions: &Directions) -> Vec<Tag> {
             .records
             .iter()
             .filter(|record| record.tag.gpu.is_none() && direction(record.tag, directions) != Direction::Neither);
-        tags.extend(directed.filter(|record| !record.derived && record.tag.stat != Stat::Std).map(|record| record.tag));
+        tags.extend(
+            directed
+                .filter(|record| !record.derived && record.tag.stat != Stat::Std)
+                .map(|record| record.tag),
+        );
     }
     tags
 }

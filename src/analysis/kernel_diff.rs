@@ -18,7 +18,11 @@ impl Row {
 
     /// The part of the change that the number of calls explains. The rest is the time per call.
     pub fn by_calls(&self) -> f64 {
-        if self.is_matched() { (self.calls[1] - self.calls[0]) * self.time[0] / self.calls[0] } else { self.change() }
+        if self.is_matched() {
+            (self.calls[1] - self.calls[0]) * self.time[0] / self.calls[0]
+        } else {
+            self.change()
+        }
     }
 
     pub fn cause(&self) -> &'static str {
@@ -40,8 +44,16 @@ impl Row {
 
     fn plus(self, other: Self) -> Self {
         let sum = |a: [f64; 2], b: [f64; 2]| [a[0] + b[0], a[1] + b[1]];
-        let name = if uncut(&self.name).is_some() { other.name } else { self.name };
-        Self { name, calls: sum(self.calls, other.calls), time: sum(self.time, other.time) }
+        let name = if uncut(&self.name).is_some() {
+            other.name
+        } else {
+            self.name
+        };
+        Self {
+            name,
+            calls: sum(self.calls, other.calls),
+            time: sum(self.time, other.time),
+        }
     }
 }
 
@@ -54,9 +66,15 @@ fn uncut(name: &str) -> Option<&str> {
 pub fn diff(sides: &[Vec<&Run>; 2]) -> Vec<Row> {
     let mut exact: Map<Sym, Row> = Map::default();
     for (side, runs) in sides.iter().enumerate() {
-        for activity in runs.iter().filter_map(|run| run.profile.as_ref()).flat_map(|profile| profile.group(Group::Gpu))
+        for activity in runs
+            .iter()
+            .filter_map(|run| run.profile.as_ref())
+            .flat_map(|profile| profile.group(Group::Gpu))
         {
-            let row = exact.entry(activity.name).or_insert(Row { name: activity.name, ..Row::default() });
+            let row = exact.entry(activity.name).or_insert(Row {
+                name: activity.name,
+                ..Row::default()
+            });
             row.calls[side] += activity.calls as f64 / runs.len() as f64;
             row.time[side] += activity.total.unwrap_or(0) as f64 / 1e6 / runs.len() as f64;
         }
@@ -64,8 +82,12 @@ pub fn diff(sides: &[Vec<&Run>; 2]) -> Vec<Row> {
     let (mut rows, mut alone): (Vec<Row>, Vec<Row>) = exact.into_values().partition(Row::is_matched);
     let instance = |name: &str| kernel_name::instance(uncut(name).unwrap_or(name));
     alone = regroup(alone, &mut rows, instance);
-    let stems: Vec<String> =
-        alone.iter().filter(|row| uncut(&row.name).is_some()).map(|row| instance(&row.name)).ordered().collect();
+    let stems: Vec<String> = alone
+        .iter()
+        .filter(|row| uncut(&row.name).is_some())
+        .map(|row| instance(&row.name))
+        .ordered()
+        .collect();
     if !stems.is_empty() {
         // A cut can fall inside a word that `instance` would have rewritten, so a stem's last word is not compared.
         let stems: Vec<&str> = stems
@@ -90,7 +112,9 @@ pub fn diff(sides: &[Vec<&Run>; 2]) -> Vec<Row> {
 /// Moves to `matched` the rows that meet the other side under a key, and returns the rest.
 fn regroup(alone: Vec<Row>, matched: &mut Vec<Row>, key: impl Fn(&str) -> String) -> Vec<Row> {
     let (mut groups, mut rest): (Map<String, Vec<Row>>, _) = (Map::default(), Vec::new());
-    alone.into_iter().for_each(|row| groups.entry(key(&row.name)).or_default().push(row));
+    alone
+        .into_iter()
+        .for_each(|row| groups.entry(key(&row.name)).or_default().push(row));
     for rows in groups.into_values() {
         match rows.iter().copied().reduce(Row::plus).filter(Row::is_matched) {
             Some(sum) => matched.push(sum),

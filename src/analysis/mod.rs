@@ -27,14 +27,23 @@ pub fn direction(tag: Tag, chosen: &Directions) -> Direction {
 /// Runs with equal values of the keys, in the order of those values. Tables, series and pairs all come from this.
 pub fn group<'a>(runs: &[&'a Run], keys: &[Sym]) -> Vec<(Vec<Option<Sym>>, Vec<&'a Run>)> {
     let mut groups: Map<Vec<Option<Sym>>, Vec<&Run>> = Map::default();
-    runs.iter().for_each(|run| groups.entry(run.values_of(keys)).or_default().push(run));
-    groups.into_iter().ordered_by(|a, b| compare_values(&a.0, &b.0)).collect()
+    runs.iter()
+        .for_each(|run| groups.entry(run.values_of(keys)).or_default().push(run));
+    groups
+        .into_iter()
+        .ordered_by(|a, b| compare_values(&a.0, &b.0))
+        .collect()
 }
 
 fn compare_values(a: &[Option<Sym>], b: &[Option<Sym>]) -> Ordering {
     let compare =
         |(a, b): (&Option<Sym>, &Option<Sym>)| a.zip(*b).map_or_else(|| b.cmp(a), |(a, b)| dimension::compare(&a, &b));
-    a.iter().zip(b).filter(|(a, b)| a != b).map(compare).find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
+    a.iter()
+        .zip(b)
+        .filter(|(a, b)| a != b)
+        .map(compare)
+        .find(|order| order.is_ne())
+        .unwrap_or(Ordering::Equal)
 }
 
 /// A group's values as a phrase.
@@ -52,5 +61,7 @@ pub fn tags(runs: &[&Run]) -> Map<Tag, (Sym, usize)> {
     runs.iter()
         .flat_map(|run| &run.records)
         .for_each(|record| tags.entry(record.tag).or_insert((record.unit, 0)).1 += 1);
-    tags.into_iter().ordered_by_key(|(tag, _)| tag.listing_order()).collect()
+    tags.into_iter()
+        .ordered_by_key(|(tag, _)| tag.listing_order())
+        .collect()
 }

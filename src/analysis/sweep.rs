@@ -20,25 +20,45 @@ pub fn series<'a>(runs: &[&'a Run], keys: &Keys) -> Vec<Series<'a>> {
     let points = |runs: &[&'a Run]| {
         let own = keys.loads(runs);
         let loads = if own.is_empty() { &all_loads } else { &own };
-        let label =
-            |values: &[Option<_>]| values.iter().flatten().map(ToString::to_string).collect::<Vec<_>>().join("/");
-        group(runs, loads).into_iter().map(|(values, runs)| (label(&values), runs)).collect()
+        let label = |values: &[Option<_>]| {
+            values
+                .iter()
+                .flatten()
+                .map(ToString::to_string)
+                .collect::<Vec<_>>()
+                .join("/")
+        };
+        group(runs, loads)
+            .into_iter()
+            .map(|(values, runs)| (label(&values), runs))
+            .collect()
     };
     groups
         .iter()
         .zip(names::distinguish(&firsts, &configurations))
-        .map(|((_, runs), name)| Series { name: name.join(", "), points: points(runs) })
+        .map(|((_, runs), name)| Series {
+            name: name.join(", "),
+            points: points(runs),
+        })
         .collect()
 }
 
 /// A tag that most of the runs have; failing that, one that any has.
 fn first_present(runs: &[&Run], tags: &[Tag]) -> Option<Tag> {
     let count = |tag: &Tag| runs.iter().filter(|run| run.record(*tag).is_some()).count();
-    tags.iter().find(|tag| count(tag) * 2 > runs.len()).or_else(|| tags.iter().find(|tag| count(tag) > 0)).copied()
+    tags.iter()
+        .find(|tag| count(tag) * 2 > runs.len())
+        .or_else(|| tags.iter().find(|tag| count(tag) > 0))
+        .copied()
 }
 
 pub fn default_gain(runs: &[&Run], directions: &Directions) -> Option<Tag> {
-    let rates = ["output_token_throughput", "request_throughput", "total_token_throughput"].map(Tag::avg);
+    let rates = [
+        "output_token_throughput",
+        "request_throughput",
+        "total_token_throughput",
+    ]
+    .map(Tag::avg);
     first_present(runs, &rates).or_else(|| headline::of_runs(runs, directions).first().copied())
 }
 
@@ -54,15 +74,25 @@ pub fn default_cost(runs: &[&Run]) -> Option<Tag> {
 /// The user's objectives, or else the most throughput.
 pub fn objectives(chosen: &[Objective], runs: &[&Run], directions: &Directions) -> Vec<Objective> {
     let usual = || {
-        default_gain(runs, directions).map(|tag| Objective { tag, weight: super::direction(tag, directions).sign() })
+        default_gain(runs, directions).map(|tag| Objective {
+            tag,
+            weight: super::direction(tag, directions).sign(),
+        })
     };
-    if chosen.is_empty() { usual().into_iter().collect() } else { chosen.to_vec() }
+    if chosen.is_empty() {
+        usual().into_iter().collect()
+    } else {
+        chosen.to_vec()
+    }
 }
 
 /// The points that no other beats on both axes, in order. Each sign is 1 where higher is better, and −1 where lower is.
 pub fn pareto(mut points: Vec<(f64, f64)>, signs: (f64, f64)) -> Vec<(f64, f64)> {
-    points
-        .order_by(|a, b| (signs.0 * b.0).total_cmp(&(signs.0 * a.0)).then((signs.1 * b.1).total_cmp(&(signs.1 * a.1))));
+    points.order_by(|a, b| {
+        (signs.0 * b.0)
+            .total_cmp(&(signs.0 * a.0))
+            .then((signs.1 * b.1).total_cmp(&(signs.1 * a.1)))
+    });
     let mut best = f64::NEG_INFINITY;
     points.retain(|point| {
         let gains = signs.1 * point.1 > best;

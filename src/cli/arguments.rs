@@ -179,7 +179,11 @@ pub struct Compare {
 }
 
 fn tag(text: &str) -> Result<Tag, String> {
-    if text.is_empty() { Err("name a tag".into()) } else { Ok(Tag::parse(text)) }
+    if text.is_empty() {
+        Err("name a tag".into())
+    } else {
+        Ok(Tag::parse(text))
+    }
 }
 
 fn assignment(text: &str) -> Result<(String, String), String> {
@@ -198,14 +202,22 @@ fn weighted(text: &str) -> Result<(Tag, f64), String> {
     let (name, weight) = text.split_once('=').unwrap_or((text, "1"));
     Ok((
         tag(name)?,
-        weight.parse().ok().filter(|weight| (1e-6..1e6).contains(weight)).ok_or("a weight is a positive number")?,
+        weight
+            .parse()
+            .ok()
+            .filter(|weight| (1e-6..1e6).contains(weight))
+            .ok_or("a weight is a positive number")?,
     ))
 }
 
 fn percent(text: &str) -> Result<f64, String> {
-    let percent =
-        text.strip_suffix('%').and_then(|number| number.trim().parse::<f64>().ok()).filter(|percent| *percent >= 0.0);
-    percent.map(|percent| percent / 100.0).ok_or_else(|| "write a percentage with its sign, as in 5%".into())
+    let percent = text
+        .strip_suffix('%')
+        .and_then(|number| number.trim().parse::<f64>().ok())
+        .filter(|percent| *percent >= 0.0);
+    percent
+        .map(|percent| percent / 100.0)
+        .ok_or_else(|| "write a percentage with its sign, as in 5%".into())
 }
 
 fn request_limit(text: &str) -> Result<Limit, String> {

@@ -32,11 +32,18 @@ pub fn run(command: Command) -> Result<Exit, Error> {
     match command {
         Command::Show { inputs, each } => {
             let (report, exit) = load(&inputs.paths, &inputs.settings, false);
-            let blocks =
-                overview(report, each).into_iter().filter(|block| !matches!(block, Block::Notices(_))).collect_vec();
+            let blocks = overview(report, each)
+                .into_iter()
+                .filter(|block| !matches!(block, Block::Notices(_)))
+                .collect_vec();
             print(&terminal::document(&blocks)).map(|()| exit)
         }
-        Command::Link { inputs, link, detail, title } => {
+        Command::Link {
+            inputs,
+            link,
+            detail,
+            title,
+        } => {
             let (mut report, exit) = load(&inputs.paths, &inputs.settings, false);
             if report.runs().is_empty() {
                 return Ok(Exit::Trouble);
@@ -44,7 +51,17 @@ pub fn run(command: Command) -> Result<Exit, Error> {
             if !title.is_empty() {
                 report.title = title;
             }
-            print(&(address(&report, &link, Choices { detail, ..Choices::default() })? + "\n")).map(|()| exit)
+            print(
+                &(address(
+                    &report,
+                    &link,
+                    Choices {
+                        detail,
+                        ..Choices::default()
+                    },
+                )? + "\n"),
+            )
+            .map(|()| exit)
         }
         Command::Export(options) => export(&options),
         Command::Rank(options) => rank(&options),
@@ -63,7 +80,10 @@ fn overview(mut report: Report, each: bool) -> Vec<Block> {
         (report.view.page, report.view.kind) = (Page::Runs, Some(kind));
         blocks.extend(present::render(&report, Screen::TEXT));
     }
-    let few_profiles = report.kinds().get(&Kind::Profile).is_some_and(|count| *count <= MOST_PROFILES_IN_FULL);
+    let few_profiles = report
+        .kinds()
+        .get(&Kind::Profile)
+        .is_some_and(|count| *count <= MOST_PROFILES_IN_FULL);
     for id in report
         .runs()
         .iter()
@@ -78,14 +98,23 @@ fn overview(mut report: Report, each: bool) -> Vec<Block> {
 }
 
 fn address(report: &Report, link: &Sharing, choices: Choices) -> Result<String, Error> {
-    let shared = share::for_link(report, Choices { private: link.private, ..choices });
+    let shared = share::for_link(
+        report,
+        Choices {
+            private: link.private,
+            ..choices
+        },
+    );
     let fragment = link::encode(&shared).ok_or_else(|| {
         Error::Said(
             "This report is too large for a link. Send a file: perfdrop export --format report -o report.json".into(),
         )
     })?;
     if link.base.is_none() {
-        say("note", "The link leads to the page that ./run serves. For a hosted one, give --base or set PERFDROP_URL.");
+        say(
+            "note",
+            "The link leads to the page that ./run serves. For a hosted one, give --base or set PERFDROP_URL.",
+        );
     }
     if fragment.len() > link::COMFORTABLE {
         say(
@@ -96,7 +125,15 @@ fn address(report: &Report, link: &Sharing, choices: Choices) -> Result<String, 
             ),
         );
     }
-    Ok(format!("{}#{fragment}", link.base.as_deref().unwrap_or(LOCAL_PAGE).split('#').next().unwrap_or_default()))
+    Ok(format!(
+        "{}#{fragment}",
+        link.base
+            .as_deref()
+            .unwrap_or(LOCAL_PAGE)
+            .split('#')
+            .next()
+            .unwrap_or_default()
+    ))
 }
 
 fn export(options: &Export) -> Result<Exit, Error> {
@@ -105,15 +142,25 @@ fn export(options: &Export) -> Result<Exit, Error> {
     }
     let output = options.output.as_ref().filter(|path| path.as_os_str() != "-");
     let target = output.and_then(|path| path.canonicalize().ok());
-    if target.is_some() && options.inputs.paths.iter().any(|path| path.canonicalize().ok() == target) {
-        return Err(Error::Said("The output would overwrite an input. Choose another name.".into()));
+    if target.is_some()
+        && options
+            .inputs
+            .paths
+            .iter()
+            .any(|path| path.canonicalize().ok() == target)
+    {
+        return Err(Error::Said(
+            "The output would overwrite an input. Choose another name.".into(),
+        ));
     }
     let (report, exit) = load(&options.inputs.paths, &options.inputs.settings, options.source_keys);
     if report.runs().is_empty() {
         return Ok(exit);
     }
     if options.table == Rows::Activities && !report.kinds().contains_key(&Kind::Profile) {
-        return Err(Error::Said("These runs hold no profile, so there are no activities.".into()));
+        return Err(Error::Said(
+            "These runs hold no profile, so there are no activities.".into(),
+        ));
     }
     let mut out = BufWriter::with_capacity(
         1 << 16,
@@ -122,11 +169,19 @@ fn export(options: &Export) -> Result<Exit, Error> {
             |path| File::create(path).map(|file| Box::new(file) as _),
         )?,
     );
-    let shared = || share::for_file(&report, Choices { private: options.private, ..Choices::WHOLE });
+    let shared = || {
+        share::for_file(
+            &report,
+            Choices {
+                private: options.private,
+                ..Choices::WHOLE
+            },
+        )
+    };
     match options.format {
-        Format::Jsonl if options.source_keys => {
-            data::source_keys(&report, &mut out)?.iter().for_each(|notice| say("note", notice))
-        }
+        Format::Jsonl if options.source_keys => data::source_keys(&report, &mut out)?
+            .iter()
+            .for_each(|notice| say("note", notice)),
         Format::Jsonl => data::jsonl(&report, options.table, &mut out)?,
         Format::Csv => data::csv(&report, options.table, &mut out)?,
         Format::Markdown => {
@@ -149,7 +204,9 @@ fn check_tags(runs: &[&Run], tags: impl IntoIterator<Item = Tag>) -> Result<(), 
             && tag.known().is_none()
             && runs.iter().all(|run| run.dimension(&tag.to_string()).is_none())
     };
-    let Some(tag) = tags.into_iter().find(is_unknown) else { return Ok(()) };
+    let Some(tag) = tags.into_iter().find(is_unknown) else {
+        return Ok(());
+    };
     let alike = known
         .keys()
         .filter(|other| other.gpu.is_none() && other.metric.contains(tag.metric.as_str()))
@@ -166,8 +223,17 @@ fn check_tags(runs: &[&Run], tags: impl IntoIterator<Item = Tag>) -> Result<(), 
 fn text(report: &Report, style: Style, private: bool) -> String {
     match style {
         Style::Markdown => markdown::document(&present::render(
-            &share::for_file(report, Choices { private, ..Choices::WHOLE }),
-            Screen { rows: 60, ..Screen::TEXT },
+            &share::for_file(
+                report,
+                Choices {
+                    private,
+                    ..Choices::WHOLE
+                },
+            ),
+            Screen {
+                rows: 60,
+                ..Screen::TEXT
+            },
         )),
         _ => terminal::document(&present::render(report, Screen::TEXT)),
     }
@@ -175,9 +241,18 @@ fn text(report: &Report, style: Style, private: bool) -> String {
 
 fn rank(options: &Rank) -> Result<Exit, Error> {
     let (mut report, exit) = load(&options.inputs.paths, &options.inputs.settings, false);
-    let objective = |sign: f64| move |&(tag, weight): &(Tag, f64)| rank::Objective { tag, weight: sign * weight };
-    report.view.objectives =
-        options.maximize.iter().map(objective(1.0)).chain(options.minimize.iter().map(objective(-1.0))).collect();
+    let objective = |sign: f64| {
+        move |&(tag, weight): &(Tag, f64)| rank::Objective {
+            tag,
+            weight: sign * weight,
+        }
+    };
+    report.view.objectives = options
+        .maximize
+        .iter()
+        .map(objective(1.0))
+        .chain(options.minimize.iter().map(objective(-1.0)))
+        .collect();
     (report.view.page, report.view.limits, report.goodput) =
         (Page::Sweep, options.limit.clone(), options.goodput.clone());
     let named = report
@@ -188,13 +263,18 @@ fn rank(options: &Rank) -> Result<Exit, Error> {
         .chain(options.limit.iter().map(|limit| limit.tag))
         .collect_vec();
     report.edit(|_| ());
-    report.view.kind =
-        report.runs().iter().filter(|run| named.iter().all(|tag| run.record(*tag).is_some())).map(|run| run.kind).min();
+    report.view.kind = report
+        .runs()
+        .iter()
+        .filter(|run| named.iter().all(|tag| run.record(*tag).is_some()))
+        .map(|run| run.kind)
+        .min();
     let runs = report.counted();
     let objectives = sweep::objectives(&report.view.objectives, &runs, &report.directions);
     check_tags(&runs, named)?;
-    if let Some(missing) =
-        objectives.iter().find(|objective| runs.iter().all(|run| run.record(objective.tag).is_none()))
+    if let Some(missing) = objectives
+        .iter()
+        .find(|objective| runs.iter().all(|run| run.record(objective.tag).is_none()))
     {
         return Err(Error::Said(format!("No valid run has {}.", missing.tag)));
     }
@@ -225,7 +305,11 @@ fn rank(options: &Rank) -> Result<Exit, Error> {
     } else {
         text(&report, options.format, false)
     })?;
-    Ok(if ranking.passing.is_empty() { Exit::Rejected } else { exit })
+    Ok(if ranking.passing.is_empty() {
+        Exit::Rejected
+    } else {
+        exit
+    })
 }
 
 fn compare(options: &Compare) -> Result<Exit, Error> {
@@ -235,8 +319,12 @@ fn compare(options: &Compare) -> Result<Exit, Error> {
         return Err(Error::Said("There is nothing to compare: one side has no run.".into()));
     }
     let mut report = Report::comparing(baseline, &candidate);
-    report.view.judged =
-        [&options.metric, &options.maximize, &options.minimize].into_iter().flatten().copied().unique().collect();
+    report.view.judged = [&options.metric, &options.maximize, &options.minimize]
+        .into_iter()
+        .flatten()
+        .copied()
+        .unique()
+        .collect();
     report.directions.extend(
         options
             .maximize
@@ -247,14 +335,29 @@ fn compare(options: &Compare) -> Result<Exit, Error> {
     check_tags(&report.runs().iter().collect_vec(), report.view.judged.iter().copied())?;
     let comparison = report.compare([&report.view.sides[0], &report.view.sides[1]]);
     let gate = options.fail_over.map(|threshold| gate::judge(&comparison, threshold));
-    let (mut exit, mut verdict) =
-        (first.max(second).max(if comparison.pairs.is_empty() { Exit::Trouble } else { Exit::Done }), String::new());
+    let (mut exit, mut verdict) = (
+        first.max(second).max(if comparison.pairs.is_empty() {
+            Exit::Trouble
+        } else {
+            Exit::Done
+        }),
+        String::new(),
+    );
     if let Some((gate, threshold)) = gate.as_ref().zip(options.fail_over) {
         let over = format!("worsened by more than {}%", format::brief(threshold * 100.0));
         (exit, verdict) = match (gate.regressions.len(), gate.unjudged.is_empty() && exit == Exit::Done) {
-            (0, true) => (Exit::Done, format!("Gate passed: nothing {over}, beyond what noise explains.")),
-            (0, false) => (Exit::Trouble, "Gate undecided: not every baseline run could be judged.".into()),
-            (count, _) => (Exit::Rejected, format!("Gate failed: {} {over}.", format::count(count, "figure"))),
+            (0, true) => (
+                Exit::Done,
+                format!("Gate passed: nothing {over}, beyond what noise explains."),
+            ),
+            (0, false) => (
+                Exit::Trouble,
+                "Gate undecided: not every baseline run could be judged.".into(),
+            ),
+            (count, _) => (
+                Exit::Rejected,
+                format!("Gate failed: {} {over}.", format::count(count, "figure")),
+            ),
         };
         gate.unjudged.iter().for_each(|why| say("not judged", why));
     }
@@ -262,11 +365,29 @@ fn compare(options: &Compare) -> Result<Exit, Error> {
         return print(&format!("{:#}\n", json::comparison(&comparison, gate.as_ref()))).map(|()| exit);
     }
     let linked = options.link.base.as_ref().and_then(|_| {
-        address(&report, &options.link, Choices::default()).inspect_err(|error| say("note", &error.to_string())).ok()
+        address(&report, &options.link, Choices::default())
+            .inspect_err(|error| say("note", &error.to_string()))
+            .ok()
     });
-    let linked = linked
-        .map(|url| if options.format == Style::Markdown { format!("[Open this comparison](<{url}>)") } else { url });
-    let parts = [verdict, text(&report, options.format, options.link.private), linked.unwrap_or_default()];
-    print(&(parts.iter().map(|part| part.trim_end()).filter(|part| !part.is_empty()).join("\n\n") + "\n"))
-        .map(|()| exit)
+    let linked = linked.map(|url| {
+        if options.format == Style::Markdown {
+            format!("[Open this comparison](<{url}>)")
+        } else {
+            url
+        }
+    });
+    let parts = [
+        verdict,
+        text(&report, options.format, options.link.private),
+        linked.unwrap_or_default(),
+    ];
+    print(
+        &(parts
+            .iter()
+            .map(|part| part.trim_end())
+            .filter(|part| !part.is_empty())
+            .join("\n\n")
+            + "\n"),
+    )
+    .map(|()| exit)
 }

@@ -16,14 +16,28 @@ pub type Found = (io::Result<PathBuf>, Input);
 /// Names each file by its path under the folder that holds all that was asked for, as a drop on the page would.
 pub fn find(paths: &[PathBuf], own_keys: bool) -> Vec<Found> {
     let resolved = |path: &PathBuf| {
-        if path.file_name().is_none() { path.canonicalize() } else { std::path::absolute(path) }
-            .unwrap_or_else(|_| path.clone())
+        if path.file_name().is_none() {
+            path.canonicalize()
+        } else {
+            std::path::absolute(path)
+        }
+        .unwrap_or_else(|_| path.clone())
     };
-    let roots = paths.iter().filter(|path| *path != Path::new("-")).map(resolved).collect_vec();
+    let roots = paths
+        .iter()
+        .filter(|path| *path != Path::new("-"))
+        .map(resolved)
+        .collect_vec();
     let holds_all = |folder: &&Path| roots.iter().all(|root| root.starts_with(folder));
-    let base = roots.first().and_then(|first| first.ancestors().skip(1).find(holds_all)).unwrap_or(Path::new("/"));
+    let base = roots
+        .first()
+        .and_then(|first| first.ancestors().skip(1).find(holds_all))
+        .unwrap_or(Path::new("/"));
     let text = |path: &Path| {
-        path.iter().map(|step| step.to_string_lossy()).filter(|step| !matches!(&**step, "/" | "..")).join("/")
+        path.iter()
+            .map(|step| step.to_string_lossy())
+            .filter(|step| !matches!(&**step, "/" | ".."))
+            .join("/")
     };
     let above = text(base);
     let input = |path: &Path, picked: bool| Input {
@@ -34,26 +48,52 @@ pub fn find(paths: &[PathBuf], own_keys: bool) -> Vec<Found> {
     };
     let walked = roots.iter().filter_map(|root| root.canonicalize().ok()).collect_vec();
     let under = |root: &PathBuf| {
-        if root.is_dir() { walk(root, &walked, &input) } else { vec![(Ok(root.clone()), input(root, true))] }
+        if root.is_dir() {
+            walk(root, &walked, &input)
+        } else {
+            vec![(Ok(root.clone()), input(root, true))]
+        }
     };
-    let piped =
-        (roots.len() < paths.len()).then(|| (Ok("-".into()), Input { own_keys, ..Input::picked("standard input") }));
+    let piped = (roots.len() < paths.len()).then(|| {
+        (
+            Ok("-".into()),
+            Input {
+                own_keys,
+                ..Input::picked("standard input")
+            },
+        )
+    });
     piped.into_iter().chain(roots.iter().flat_map(under)).collect()
 }
 
 /// A link is followed unless it leads into or above what is walked anyway: `latest` is not one more repeat.
 fn walk(folder: &Path, walked: &[PathBuf], input: &(impl Fn(&Path, bool) -> Input + Sync)) -> Vec<Found> {
     let listed = fs::read_dir(folder).and_then(|entries| {
-        entries.map(|entry| entry.and_then(|entry| Ok((entry.path(), entry.file_type()?)))).collect()
+        entries
+            .map(|entry| entry.and_then(|entry| Ok((entry.path(), entry.file_type()?))))
+            .collect()
     });
     let entries: Vec<(PathBuf, fs::FileType)> = match listed {
         Ok(entries) => entries,
         Err(error) => return vec![(Err(error), input(folder, false))],
     };
     let under = |(path, kind): (PathBuf, fs::FileType)| {
-        let is_new = |target: &PathBuf| !walked.iter().any(|root| target.starts_with(root) || root.starts_with(target));
-        match kind.is_symlink().then(|| path.canonicalize().ok().filter(is_new)).flatten() {
-            _ if path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b".")) => Vec::new(),
+        let is_new = |target: &PathBuf| {
+            !walked
+                .iter()
+                .any(|root| target.starts_with(root) || root.starts_with(target))
+        };
+        match kind
+            .is_symlink()
+            .then(|| path.canonicalize().ok().filter(is_new))
+            .flatten()
+        {
+            _ if path
+                .file_name()
+                .is_some_and(|name| name.as_encoded_bytes().starts_with(b".")) =>
+            {
+                Vec::new()
+            }
             Some(target) if target.is_dir() => walk(&path, &[walked, &[target]].concat(), input),
             None if kind.is_dir() => walk(&path, walked, input),
             target if kind.is_file() || target.as_ref().is_some_and(|target| target.is_file()) => {

@@ -34,7 +34,10 @@ pub fn load(paths: &[PathBuf], settings: &Settings, own_keys: bool) -> (Report, 
     let style = ProgressStyle::with_template("{bar:40} {bytes} of {total_bytes}, {elapsed}")
         .unwrap_or_else(|_| ProgressStyle::default_bar());
     let bar = ProgressBar::hidden().with_style(style);
-    let progress = Progress { bar: &bar, files: &files };
+    let progress = Progress {
+        bar: &bar,
+        files: &files,
+    };
     let entries = |(path, input): &Found| match path {
         Ok(path) => read(path, input, &progress).unwrap_or_else(|error| vec![unreadable(&input.path, &error)]),
         Err(error) => vec![unreadable(&input.path, error)],
@@ -53,7 +56,10 @@ pub fn load(paths: &[PathBuf], settings: &Settings, own_keys: bool) -> (Report, 
             report.convert(key.as_str().into());
         }
     }
-    settings.set.iter().for_each(|(key, value)| report.set_dimension(|_| true, key, value));
+    settings
+        .set
+        .iter()
+        .for_each(|(key, value)| report.set_dimension(|_| true, key, value));
     let notices = report
         .runs()
         .iter()
@@ -62,17 +68,28 @@ pub fn load(paths: &[PathBuf], settings: &Settings, own_keys: bool) -> (Report, 
         .unique();
     let skipped = log.iter().filter_map(|logged| match &logged.fate {
         Fate::Skipped(why) => Some(("skipped", format!("{}: {why}", logged.path))),
-        Fate::Unclaimed(_) => {
-            Some(("skipped", format!("{}: Plain data of no known format. --read-anyway reads it.", logged.path)))
-        }
+        Fate::Unclaimed(_) => Some((
+            "skipped",
+            format!(
+                "{}: Plain data of no known format. --read-anyway reads it.",
+                logged.path
+            ),
+        )),
         _ => None,
     });
-    notices.take(MOST_LINES).chain(skipped.take(MOST_LINES)).for_each(|(label, text)| say(label, &text));
+    notices
+        .take(MOST_LINES)
+        .chain(skipped.take(MOST_LINES))
+        .for_each(|(label, text)| say(label, &text));
     let failures = log
         .iter()
-        .filter_map(
-            |logged| if let Fate::Failed(why) = &logged.fate { Some(format!("{}: {why}", logged.path)) } else { None },
-        )
+        .filter_map(|logged| {
+            if let Fate::Failed(why) = &logged.fate {
+                Some(format!("{}: {why}", logged.path))
+            } else {
+                None
+            }
+        })
         .collect_vec();
     failures.iter().for_each(|failure| say("error", failure));
     if log.len() > 1 {
@@ -83,11 +100,21 @@ pub fn load(paths: &[PathBuf], settings: &Settings, own_keys: bool) -> (Report, 
     if found_nothing && failures.is_empty() {
         say("error", "No run was found.");
     }
-    (report, if failures.is_empty() && !found_nothing { Exit::Done } else { Exit::Trouble })
+    (
+        report,
+        if failures.is_empty() && !found_nothing {
+            Exit::Done
+        } else {
+            Exit::Trouble
+        },
+    )
 }
 
 fn unreadable(path: &str, error: &io::Error) -> Entry {
-    Entry { path: path.into(), outcome: Outcome::Failed(format!("It cannot be opened: {error}.")) }
+    Entry {
+        path: path.into(),
+        outcome: Outcome::Failed(format!("It cannot be opened: {error}.")),
+    }
 }
 
 /// A bar that only appears, and only sizes the files, once the work has proved long.
@@ -118,8 +145,11 @@ fn read(path: &Path, input: &Input, progress: &Progress<'_>) -> io::Result<Vec<E
     if !intake.wants_more() {
         return Ok(intake.finish());
     }
-    let mut source: Box<dyn Read> =
-        if path == Path::new("-") { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
+    let mut source: Box<dyn Read> = if path == Path::new("-") {
+        Box::new(io::stdin())
+    } else {
+        Box::new(File::open(path)?)
+    };
     let mut buffer = Vec::with_capacity(HEAD);
     source.by_ref().take(HEAD as u64).read_to_end(&mut buffer)?;
     if let Some(indexed) = Indexed::of(&buffer).filter(|_| path.is_file()) {
@@ -143,8 +173,11 @@ fn read(path: &Path, input: &Input, progress: &Progress<'_>) -> io::Result<Vec<E
 
 /// As immutable, so that nothing is written beside the file.
 fn open_database(path: &Path) -> rusqlite::Result<Connection> {
-    let escaped =
-        path.as_os_str().as_encoded_bytes().iter().format_with("", |byte, write| write(&format_args!("%{byte:02X}")));
+    let escaped = path
+        .as_os_str()
+        .as_encoded_bytes()
+        .iter()
+        .format_with("", |byte, write| write(&format_args!("%{byte:02X}")));
     Connection::open_with_flags(
         format!("file:{escaped}?immutable=1"),
         OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI | OpenFlags::SQLITE_OPEN_NO_MUTEX,

@@ -16,17 +16,26 @@ pub fn document(blocks: &[Block]) -> String {
         Block::Answer(text) | Block::Heading(text) | Block::Text(text) => printable(text),
         Block::List(items) => lines(&mut items.iter().map(|item| format!("- {item}"))),
         Block::Facts(facts) => lines(&mut facts.iter().map(|(key, value)| format!("  {key}: {value}"))),
-        Block::Figures(figures) => {
-            lines(&mut figures.iter().map(|figure| format!("  {}: {} {}", figure.label, figure.value, figure.unit)))
-        }
-        Block::Notices(notices) => {
-            lines(&mut notices.iter().map(|notice| format!("{}: {notice}", notice.level.label())))
-        }
+        Block::Figures(figures) => lines(
+            &mut figures
+                .iter()
+                .map(|figure| format!("  {}: {} {}", figure.label, figure.value, figure.unit)),
+        ),
+        Block::Notices(notices) => lines(
+            &mut notices
+                .iter()
+                .map(|notice| format!("{}: {notice}", notice.level.label())),
+        ),
         Block::Table(shown) => table(shown),
         Block::Fold(_, inner) => document(inner).trim_end().into(),
         Block::Controls(_) | Block::Charts(_) => String::new(),
     };
-    blocks.iter().map(block).filter(|text| !text.is_empty()).map(|text| text + "\n").join("\n")
+    blocks
+        .iter()
+        .map(block)
+        .filter(|text| !text.is_empty())
+        .map(|text| text + "\n")
+        .join("\n")
 }
 
 fn table(table: &Table) -> String {
@@ -36,13 +45,29 @@ fn table(table: &Table) -> String {
         label
             .split(' ')
             .map(str::to_owned)
-            .coalesce(|a, b| if a.len() + b.len() < HEADING_WIDTH { Ok(format!("{a} {b}")) } else { Err((a, b)) })
+            .coalesce(|a, b| {
+                if a.len() + b.len() < HEADING_WIDTH {
+                    Ok(format!("{a} {b}"))
+                } else {
+                    Err((a, b))
+                }
+            })
             .join("\n")
     };
     let mut text = comfy_table::Table::new();
     text.load_style(NOTHING.header_separator(LineStyle::none().fill('-')));
-    text.set_header(table.headers.iter().map(|header| wrapped(&printable(&header.control.label))));
-    text.add_rows(table.rows.iter().map(|row| row.cells.iter().map(|cell| printable(&cell.text)).collect_vec()));
+    text.set_header(
+        table
+            .headers
+            .iter()
+            .map(|header| wrapped(&printable(&header.control.label))),
+    );
+    text.add_rows(
+        table
+            .rows
+            .iter()
+            .map(|row| row.cells.iter().map(|cell| printable(&cell.text)).collect_vec()),
+    );
     text.column_iter_mut()
         .zip(&table.headers)
         .filter(|(_, header)| header.numeric)

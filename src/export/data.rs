@@ -50,8 +50,10 @@ pub fn line(run: &Run) -> impl Serialize {
         .filter(|dimension| dimension.key != "status")
         .map(|dimension| (dimension.key.as_str(), dimension.value.as_str()));
     // A file's own `status`, such as "ok", is kept where the run is valid.
-    let status =
-        run.dimension("status").filter(|_| run.status == Default::default()).map_or(run.status.key(), Sym::as_str);
+    let status = run
+        .dimension("status")
+        .filter(|_| run.status == Default::default())
+        .map_or(run.status.key(), Sym::as_str);
     Line {
         dimensions: Object(dimensions.chain([("status", status)])),
         metrics: Object(run.records.iter().map(|record| (record.tag, record.value))),
@@ -81,10 +83,19 @@ pub fn source_keys(report: &Report, out: &mut impl Write) -> io::Result<Vec<Stri
             continue;
         }
         let members = |is_metric: bool| {
-            let kept = run.own_keys.iter().filter(|own| own.is_metric == is_metric && !own.json.is_empty());
-            kept.map(|own| format!("{}:{}", serde_json::to_string(&own.key).unwrap_or_default(), own.json)).join(",")
+            let kept = run
+                .own_keys
+                .iter()
+                .filter(|own| own.is_metric == is_metric && !own.json.is_empty());
+            kept.map(|own| format!("{}:{}", serde_json::to_string(&own.key).unwrap_or_default(), own.json))
+                .join(",")
         };
-        writeln!(out, r#"{{"dimensions":{{{}}},"metrics":{{{}}}}}"#, members(false), members(true))?;
+        writeln!(
+            out,
+            r#"{{"dimensions":{{{}}},"metrics":{{{}}}}}"#,
+            members(false),
+            members(true)
+        )?;
         notices.extend(
             run.own_keys
                 .iter()
@@ -107,20 +118,35 @@ pub fn csv(report: &Report, rows: Rows, out: &mut impl Write) -> io::Result<()> 
     let runs = report.runs().iter().collect_vec();
     if rows != Rows::Runs {
         write(&mut header(rows).iter().copied().map(Value::Text))?;
-        runs.iter().flat_map(|run| long_rows(run, rows)).try_for_each(|cells| write(&mut cells.into_iter()))?;
+        runs.iter()
+            .flat_map(|run| long_rows(run, rows))
+            .try_for_each(|cells| write(&mut cells.into_iter()))?;
         return writer.flush();
     }
     let (keys, tags) = (
         report.keys().all().filter(|key| *key != "status").collect_vec(),
         analysis::tags(&runs).into_keys().collect_vec(),
     );
-    let names =
-        keys.iter().copied().chain(["status".into()]).chain(tags.iter().copied().map(Sym::from)).map(Sym::as_str);
+    let names = keys
+        .iter()
+        .copied()
+        .chain(["status".into()])
+        .chain(tags.iter().copied().map(Sym::from))
+        .map(Sym::as_str);
     write(&mut ["run_name"].into_iter().chain(names).map(Value::Text))?;
     for run in runs {
         let dimensions = keys.iter().map(|key| run.get(*key).unwrap_or_default().as_str());
-        let texts = [run.name.as_str()].into_iter().chain(dimensions).chain([run.status.key()]).map(Value::Text);
-        write(&mut texts.chain(tags.iter().map(|tag: &Tag| run.value(*tag).map_or(Value::Missing, Value::Number))))?;
+        let texts = [run.name.as_str()]
+            .into_iter()
+            .chain(dimensions)
+            .chain([run.status.key()])
+            .map(Value::Text);
+        write(
+            &mut texts.chain(
+                tags.iter()
+                    .map(|tag: &Tag| run.value(*tag).map_or(Value::Missing, Value::Number)),
+            ),
+        )?;
     }
     writer.flush()
 }
@@ -128,7 +154,8 @@ pub fn csv(report: &Report, rows: Rows, out: &mut impl Write) -> io::Result<()> 
 /// A spreadsheet runs text that starts like a formula, unless an apostrophe comes first.
 fn csv_cell(value: Value<'_>) -> String {
     let is_risky = |text: &str| {
-        text.trim_start_matches(' ').starts_with(['=', '+', '-', '@', '\t', '\r', '\n', '＝', '＋', '－', '＠'])
+        text.trim_start_matches(' ')
+            .starts_with(['=', '+', '-', '@', '\t', '\r', '\n', '＝', '＋', '－', '＠'])
             && text.parse::<f64>().is_err()
     };
     match value {
@@ -142,9 +169,17 @@ fn csv_cell(value: Value<'_>) -> String {
 
 fn header(rows: Rows) -> &'static [&'static str] {
     match rows {
-        Rows::Runs | Rows::Records => {
-            &["run", "status", "tag", "value", "unit", "direction", "estimated", "file", "key"]
-        }
+        Rows::Runs | Rows::Records => &[
+            "run",
+            "status",
+            "tag",
+            "value",
+            "unit",
+            "direction",
+            "estimated",
+            "file",
+            "key",
+        ],
         Rows::Activities => &[
             "run",
             "type",
@@ -179,7 +214,10 @@ fn long_rows(run: &Run, rows: Rows) -> Vec<Vec<Value<'static>>> {
             file,
             record.key.as_str(),
         ];
-        [name, status, tag, Value::Number(record.value)].into_iter().chain(rest.map(Value::Text)).collect()
+        [name, status, tag, Value::Number(record.value)]
+            .into_iter()
+            .chain(rest.map(Value::Text))
+            .collect()
     };
     match (rows, &run.profile) {
         (Rows::Records, _) => run.records.iter().map(record).collect(),
@@ -189,13 +227,21 @@ fn long_rows(run: &Run, rows: Rows) -> Vec<Vec<Value<'static>>> {
 }
 
 fn activities(run: Sym, profile: &Profile) -> Vec<Vec<Value<'static>>> {
-    let wholes =
-        Group::ALL.iter().map(|group| profile.total(*group, |_| true).and_then(|total| total.time)).collect_vec();
+    let wholes = Group::ALL
+        .iter()
+        .map(|group| profile.total(*group, |_| true).and_then(|total| total.time))
+        .collect_vec();
     let row = |activity: &Activity, is_total: bool| {
-        let number = |value: Option<f64>| value.filter(|value| value.is_finite()).map_or(Value::Missing, Value::Number);
+        let number = |value: Option<f64>| {
+            value
+                .filter(|value| value.is_finite())
+                .map_or(Value::Missing, Value::Number)
+        };
         let ms = |time: Option<u64>| number(time.map(|time| time as f64 / 1e6));
-        let share =
-            activity.total.zip(wholes[activity.group as usize]).map(|(time, whole)| 100.0 * time as f64 / whole as f64);
+        let share = activity
+            .total
+            .zip(wholes[activity.group as usize])
+            .map(|(time, whole)| 100.0 * time as f64 / whole as f64);
         vec![
             Value::Text(run.as_str()),
             Value::Text(activity.group.key()),
@@ -206,7 +252,11 @@ fn activities(run: Sym, profile: &Profile) -> Vec<Vec<Value<'static>>> {
             ms(activity.min),
             ms(activity.max),
             Value::Text(activity.name.as_str()),
-            Value::Text(if activity.group == Group::Gpu && !is_total { activity.category.key() } else { "" }),
+            Value::Text(if activity.group == Group::Gpu && !is_total {
+                activity.category.key()
+            } else {
+                ""
+            }),
             activity.gpu.map_or(Value::Missing, |gpu| Value::Count(gpu.into())),
             activity.bytes.map_or(Value::Missing, Value::Count),
             Value::Text(if is_total { "true" } else { "false" }),

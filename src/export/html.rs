@@ -11,7 +11,11 @@ pub const STYLE: &str = include_str!("../../style/page.css");
 
 /// Takes a report that `share` has prepared.
 pub fn page(report: &Report, style: &str) -> String {
-    let title = escaped(if report.title.is_empty() { "perfdrop report" } else { &report.title });
+    let title = escaped(if report.title.is_empty() {
+        "perfdrop report"
+    } else {
+        &report.title
+    });
     format!(
         "<!doctype html><html lang=\"en\"><meta charset=\"utf-8\"><meta name=\"viewport\" content=\"width=device-width\">\
          <meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">\
@@ -26,7 +30,11 @@ fn all<T>(items: &[T], html: impl Fn(&T) -> String) -> String {
 }
 
 fn tag(name: &str, class: &str, inner: &str) -> String {
-    if inner.is_empty() { String::new() } else { format!("<{name} class=\"{class}\">{inner}</{name}>") }
+    if inner.is_empty() {
+        String::new()
+    } else {
+        format!("<{name} class=\"{class}\">{inner}</{name}>")
+    }
 }
 
 fn block(shown: &Block) -> String {
@@ -39,24 +47,36 @@ fn block(shown: &Block) -> String {
         Block::Facts(facts) => tag(
             "dl",
             "facts",
-            &all(facts, |(key, value)| tag("div", "", &(text("dt", "", key) + &text("dd", "", value)))),
+            &all(facts, |(key, value)| {
+                tag("div", "", &(text("dt", "", key) + &text("dd", "", value)))
+            }),
         ),
         Block::Figures(figures) => {
             let figure = |figure: &present::Figure| {
                 text("dt", "", &figure.label)
-                    + &tag("dd", "", &(escaped(&figure.value) + " " + &text("small", "", &figure.unit)))
+                    + &tag(
+                        "dd",
+                        "",
+                        &(escaped(&figure.value) + " " + &text("small", "", &figure.unit)),
+                    )
             };
             tag("dl", "figures", &all(figures, |each| tag("div", "", &figure(each))))
         }
-        Block::Notices(notices) => {
-            tag("ul", "notices", &all(notices, |notice| text("li", notice.level.key(), &notice.to_string())))
-        }
+        Block::Notices(notices) => tag(
+            "ul",
+            "notices",
+            &all(notices, |notice| text("li", notice.level.key(), &notice.to_string())),
+        ),
         Block::Table(shown) => table(shown),
         Block::Charts(charts) => tag(
             "div",
             "charts",
             &all(charts, |chart| {
-                tag("figure", "", &(text("h3", "", &chart.title) + &chart.svg + &text("p", "muted", &chart.note)))
+                tag(
+                    "figure",
+                    "",
+                    &(text("h3", "", &chart.title) + &chart.svg + &text("p", "muted", &chart.note)),
+                )
             }),
         ),
         Block::Fold(_, inner) => all(inner, block),
@@ -67,8 +87,15 @@ fn block(shown: &Block) -> String {
 fn table(table: &Table) -> String {
     let align = |numeric: bool| if numeric { "number" } else { "" };
     let cell = |(cell, header): (&Shown, &present::Header)| {
-        let (tip, shade) = (escaped(cell.full.map_or(&cell.tip, |full| full.as_str())), cell.shade.unwrap_or(0.0));
-        let shade = if shade > 0.0 { format!(" style=\"--shade:{shade:.2}\"") } else { String::new() };
+        let (tip, shade) = (
+            escaped(cell.full.map_or(&cell.tip, |full| full.as_str())),
+            cell.shade.unwrap_or(0.0),
+        );
+        let shade = if shade > 0.0 {
+            format!(" style=\"--shade:{shade:.2}\"")
+        } else {
+            String::new()
+        };
         format!(
             "<td class=\"{} {}\" title=\"{tip}\"{shade}>{}</td>",
             align(header.numeric),
@@ -84,7 +111,11 @@ fn table(table: &Table) -> String {
         )
     };
     let head = all(&table.headers, |header| {
-        format!("<th class=\"{}\">{}</th>", align(header.numeric), escaped(&header.control.label))
+        format!(
+            "<th class=\"{}\">{}</th>",
+            align(header.numeric),
+            escaped(&header.control.label)
+        )
     });
     let extent = tag("p", "muted", table.extent.as_deref().unwrap_or_default());
     format!(

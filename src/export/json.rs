@@ -22,7 +22,14 @@ pub fn ranking(ranking: &Ranking<'_>) -> Value {
     }
 
     let items = |runs: &[&Run]| {
-        json!(runs.iter().map(|run| Named { name: run.name.as_str(), line: data::line(run) }).collect::<Vec<_>>())
+        json!(
+            runs.iter()
+                .map(|run| Named {
+                    name: run.name.as_str(),
+                    line: data::line(run)
+                })
+                .collect::<Vec<_>>()
+        )
     };
     json!({ "passing": items(&ranking.passing), "failing": items(&ranking.failing) })
 }

@@ -23,7 +23,12 @@ pub fn escaped(text: &str) -> String {
 pub fn table(table: &Table) -> String {
     let line = |cells: &mut dyn Iterator<Item = String>| format!("| {} |\n", cells.collect_vec().join(" | "));
     let mut text = line(&mut table.headers.iter().map(|header| escaped(&header.control.label)));
-    text += &line(&mut table.headers.iter().map(|header| if header.numeric { "--:" } else { ":--" }.into()));
+    text += &line(
+        &mut table
+            .headers
+            .iter()
+            .map(|header| if header.numeric { "--:" } else { ":--" }.into()),
+    );
     for row in &table.rows {
         text += &line(&mut row.cells.iter().map(|cell| {
             if row.is_total && !cell.text.is_empty() {
@@ -33,7 +38,11 @@ pub fn table(table: &Table) -> String {
             }
         }));
     }
-    text + &table.extent.as_ref().map(|extent| format!("\n{extent}.\n")).unwrap_or_default()
+    text + &table
+        .extent
+        .as_ref()
+        .map(|extent| format!("\n{extent}.\n"))
+        .unwrap_or_default()
 }
 
 pub fn document(blocks: &[Block]) -> String {
@@ -45,16 +54,30 @@ pub fn document(blocks: &[Block]) -> String {
         Block::Heading(text) => format!("### {}\n", escaped(text)),
         Block::Text(text) => escaped(text) + "\n",
         Block::List(items) => list(&mut items.iter().cloned()),
-        Block::Facts(facts) => facts.iter().map(|(key, value)| escaped(&format!("{key}: {value}"))).join(" · ") + "\n",
-        Block::Figures(figures) => {
-            list(&mut figures.iter().map(|figure| format!("{}: {} {}", figure.label, figure.value, figure.unit)))
+        Block::Facts(facts) => {
+            facts
+                .iter()
+                .map(|(key, value)| escaped(&format!("{key}: {value}")))
+                .join(" · ")
+                + "\n"
         }
-        Block::Notices(notices) => {
-            list(&mut notices.iter().map(|notice| format!("{}: {notice}", notice.level.label())))
-        }
+        Block::Figures(figures) => list(
+            &mut figures
+                .iter()
+                .map(|figure| format!("{}: {} {}", figure.label, figure.value, figure.unit)),
+        ),
+        Block::Notices(notices) => list(
+            &mut notices
+                .iter()
+                .map(|notice| format!("{}: {notice}", notice.level.label())),
+        ),
         Block::Table(shown) => format!("#### {}\n\n{}", escaped(&shown.title), table(shown)),
         Block::Fold(_, inner) => document(inner),
         Block::Controls(_) | Block::Charts(_) => String::new(),
     };
-    blocks.iter().map(block).filter(|text| !text.trim().is_empty()).join("\n")
+    blocks
+        .iter()
+        .map(block)
+        .filter(|text| !text.trim().is_empty())
+        .join("\n")
 }

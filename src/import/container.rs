@@ -49,20 +49,39 @@ pub struct Members {
 
 impl Members {
     pub fn new(input: Input, budget: Rc<Budget>, depth: u8) -> Self {
-        Self { splitter: Splitter::default(), input, budget, depth, current: None, entries: Vec::new() }
+        Self {
+            splitter: Splitter::default(),
+            input,
+            budget,
+            depth,
+            current: None,
+            entries: Vec::new(),
+        }
     }
 
     pub fn push(&mut self, bytes: &[u8]) -> Result<(), String> {
         self.splitter.push(bytes, &mut |event| match event {
             Event::Start(name) => {
-                self.current = Some(Intake::inside(member(&self.input, &name), self.budget.clone(), self.depth))
+                self.current = Some(Intake::inside(
+                    member(&self.input, &name),
+                    self.budget.clone(),
+                    self.depth,
+                ))
             }
-            Event::Data(bytes) => {
-                self.current.iter_mut().filter(|intake| intake.wants_more()).for_each(|intake| intake.push(bytes))
-            }
-            Event::End => self.entries.extend(self.current.take().into_iter().flat_map(|mut intake| intake.finish())),
+            Event::Data(bytes) => self
+                .current
+                .iter_mut()
+                .filter(|intake| intake.wants_more())
+                .for_each(|intake| intake.push(bytes)),
+            Event::End => self
+                .entries
+                .extend(self.current.take().into_iter().flat_map(|mut intake| intake.finish())),
         })?;
-        if self.entries.len() > MAX_MEMBERS { Err(too_many()) } else { Ok(()) }
+        if self.entries.len() > MAX_MEMBERS {
+            Err(too_many())
+        } else {
+            Ok(())
+        }
     }
 
     /// Files that passed whole before any damage are kept as they are.
@@ -83,20 +102,35 @@ pub fn damaged(input: &Input, mut entries: Vec<Entry>, cause: &str) -> Vec<Entry
     entries.retain(|entry| matches!(entry.outcome, Outcome::Read(_) | Outcome::Needs(_)));
     for run in entries.iter_mut().flat_map(|entry| entry.outcome.runs_mut()) {
         let text = format!("{cause}, so this is only what came before.");
-        run.notify(Notice { file: input.path.as_str().into(), ..Notice::new(Level::Partial, text) });
+        run.notify(Notice {
+            file: input.path.as_str().into(),
+            ..Notice::new(Level::Partial, text)
+        });
     }
-    entries.push(entry(input, Outcome::Failed(format!("{cause}. Copy or pack the file again.")), 0));
+    entries.push(entry(
+        input,
+        Outcome::Failed(format!("{cause}. Copy or pack the file again.")),
+        0,
+    ));
     entries
 }
 
 pub fn member(archive: &Input, name: &str) -> Input {
     let steps = name.split(['/', '\\']).filter(|step| !matches!(*step, "" | "." | ".."));
-    Input { path: steps.fold(archive.path.clone(), |path, step| path + "/" + step), picked: false, ..archive.clone() }
+    Input {
+        path: steps.fold(archive.path.clone(), |path, step| path + "/" + step),
+        picked: false,
+        ..archive.clone()
+    }
 }
 
 pub fn or_empty(input: &Input, entries: Vec<Entry>) -> Vec<Entry> {
     if entries.is_empty() {
-        vec![entry(input, Refusal::Unrelated("The archive is empty.".into()).outcome(input), 0)]
+        vec![entry(
+            input,
+            Refusal::Unrelated("The archive is empty.".into()).outcome(input),
+            0,
+        )]
     } else {
         entries
     }

@@ -19,7 +19,9 @@ use crate::{
 pub const MAX_UNCLAIMED: usize = 16 << 20;
 
 pub fn recognise(object: &Json<'_>) -> Option<&'static ObjectFormat> {
-    OBJECTS.iter().find(|format| format.marks.iter().all(|mark| object.has(mark)))
+    OBJECTS
+        .iter()
+        .find(|format| format.marks.iter().all(|mark| object.has(mark)))
 }
 
 /// What the objects of one file have given so far.
@@ -117,8 +119,16 @@ struct Taken {
 
 impl Documents {
     pub fn new(input: &Input) -> Self {
-        let taken = Taken { input: input.clone(), objects: Objects::default() };
-        Self { walker: Walker::default(), taken, bytes: 0, looks_like_result: false }
+        let taken = Taken {
+            input: input.clone(),
+            objects: Objects::default(),
+        };
+        Self {
+            walker: Walker::default(),
+            taken,
+            bytes: 0,
+            looks_like_result: false,
+        }
     }
 
     pub fn read_all(text: &str, input: &Input) -> Reading {
@@ -138,7 +148,9 @@ impl Visitor for Taken {
         let object = json.next_value()?;
         match recognise(&object) {
             Some(format) => self.objects.add(format, &object, &self.input),
-            None => plain::read_object(&object, &self.input).into_iter().for_each(|run| self.objects.add_plain(run)),
+            None => plain::read_object(&object, &self.input)
+                .into_iter()
+                .for_each(|run| self.objects.add_plain(run)),
         }
         Ok(json.current_index())
     }
@@ -151,7 +163,11 @@ impl Reader for Documents {
             let head = &text[..text.floor_char_boundary(super::HEAD)];
             self.looks_like_result = TELLTALES.iter().any(|key| head.contains(key));
         }
-        let seen = if self.looks_like_result { 0 } else { self.bytes + text.len() };
+        let seen = if self.looks_like_result {
+            0
+        } else {
+            self.bytes + text.len()
+        };
         self.bytes += done;
         self.taken.objects.check(seen, &self.taken.input).map(|()| done)
     }
@@ -161,16 +177,30 @@ impl Reader for Documents {
         match (self.taken.objects.finish(&self.taken.input), damage) {
             (Ok(mut outcome), Some(notice)) => {
                 // Runs that stand before the damage are whole, unless they were gathered from the whole file.
-                let whole = |run: &Run| run.sources.iter().all(|source| source.grade != crate::model::Grade::Raw);
+                let whole = |run: &Run| {
+                    run.sources
+                        .iter()
+                        .all(|source| source.grade != crate::model::Grade::Raw)
+                };
                 if let Some(run) = outcome.runs_mut().last_mut() {
-                    run.notify(Notice { level: if whole(run) { Level::Warning } else { Level::Partial }, ..notice });
+                    run.notify(Notice {
+                        level: if whole(run) { Level::Warning } else { Level::Partial },
+                        ..notice
+                    });
                 }
                 Ok(outcome)
             }
             (Err(Refusal::Unrelated(_)), Some(notice)) => {
                 let line = notice.line.map(|line| format!("Line {line}: ")).unwrap_or_default();
-                let refuse = if self.looks_like_result { Refusal::Broken } else { Refusal::Unrelated };
-                Err(refuse(format!("{line}{} Copy the file again, or run the tool again.", notice.text)))
+                let refuse = if self.looks_like_result {
+                    Refusal::Broken
+                } else {
+                    Refusal::Unrelated
+                };
+                Err(refuse(format!(
+                    "{line}{} Copy the file again, or run the tool again.",
+                    notice.text
+                )))
             }
             (reading, _) => reading,
         }
@@ -179,12 +209,25 @@ impl Reader for Documents {
 
 /// What a walk could not read, if anything.
 pub fn damage(walker: &Walker) -> Option<Notice> {
-    let cut = if walker.cut { "The file is cut off in the middle of its JSON, so its end is missing." } else { "" };
-    let Some((line, cause)) = &walker.first_fault else { return walker.cut.then(|| Notice::new(Level::Partial, cut)) };
-    let what = if walker.skipped == 1 { "One entry is".into() } else { format!("{} entries are", walker.skipped) };
+    let cut = if walker.cut {
+        "The file is cut off in the middle of its JSON, so its end is missing."
+    } else {
+        ""
+    };
+    let Some((line, cause)) = &walker.first_fault else {
+        return walker.cut.then(|| Notice::new(Level::Partial, cut));
+    };
+    let what = if walker.skipped == 1 {
+        "One entry is".into()
+    } else {
+        format!("{} entries are", walker.skipped)
+    };
     Some(
-        Notice::new(Level::Partial, format!("{what} not valid JSON ({cause}) and could not be read. {cut}").trim_end())
-            .at(*line),
+        Notice::new(
+            Level::Partial,
+            format!("{what} not valid JSON ({cause}) and could not be read. {cut}").trim_end(),
+        )
+        .at(*line),
     )
 }
 

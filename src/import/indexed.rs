@@ -13,14 +13,24 @@ pub enum Indexed {
 
 impl Indexed {
     pub fn of(head: &[u8]) -> Option<Self> {
-        let marks: [(&[u8], Self); 3] =
-            [(b"PK\x03\x04", Self::Zip), (b"PK\x05\x06", Self::Zip), (b"SQLite format 3\0", Self::Sqlite)];
-        marks.into_iter().find(|(mark, _)| head.starts_with(mark)).map(|found| found.1)
+        let marks: [(&[u8], Self); 3] = [
+            (b"PK\x03\x04", Self::Zip),
+            (b"PK\x05\x06", Self::Zip),
+            (b"SQLite format 3\0", Self::Sqlite),
+        ];
+        marks
+            .into_iter()
+            .find(|(mark, _)| head.starts_with(mark))
+            .map(|found| found.1)
     }
 
     /// The answer of a build that cannot read the format.
     pub fn beyond_reach(self, input: &Input) -> Vec<Entry> {
-        vec![entry(input, Outcome::Needs(if self == Self::Zip { Tier::Extras } else { Tier::Sqlite }), 0)]
+        vec![entry(
+            input,
+            Outcome::Needs(if self == Self::Zip { Tier::Extras } else { Tier::Sqlite }),
+            0,
+        )]
     }
 
     #[cfg_attr(not(feature = "extras"), expect(unused_variables))]
@@ -31,7 +41,9 @@ impl Indexed {
         }
         #[cfg(feature = "sqlite")]
         if self == Self::Sqlite {
-            return read_database(input, bytes, bytes.len() as u64, || super::profile::database::in_memory(bytes));
+            return read_database(input, bytes, bytes.len() as u64, || {
+                super::profile::database::in_memory(bytes)
+            });
         }
         self.beyond_reach(input)
     }

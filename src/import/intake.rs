@@ -48,7 +48,12 @@ impl Intake {
 
     pub(super) fn inside(input: Input, budget: Rc<Budget>, depth: u8) -> Self {
         let refusal = registry::by_name(&input);
-        let mut intake = Self { input, budget, depth, state: State::Head(Vec::new()) };
+        let mut intake = Self {
+            input,
+            budget,
+            depth,
+            state: State::Head(Vec::new()),
+        };
         if let Some(refusal) = refusal {
             intake.refuse(refusal);
         }
@@ -122,7 +127,9 @@ impl Intake {
     }
 
     fn recognise(&mut self) {
-        let State::Head(head) = mem::replace(&mut self.state, State::Done(Vec::new())) else { return };
+        let State::Head(head) = mem::replace(&mut self.state, State::Done(Vec::new())) else {
+            return;
+        };
         let (input, budget, depth) = (self.input.clone(), self.budget.clone(), self.depth + 1);
         self.state = if self.depth > MAX_DEPTH {
             return self.refuse(Refusal::Broken(format!(
@@ -154,7 +161,11 @@ impl Intake {
             State::Head(_) => Vec::new(),
             State::Text(text) => {
                 let (reading, digest) = text.finish();
-                vec![entry(&self.input, reading.unwrap_or_else(|refusal| refusal.outcome(&self.input)), digest)]
+                vec![entry(
+                    &self.input,
+                    reading.unwrap_or_else(|refusal| refusal.outcome(&self.input)),
+                    digest,
+                )]
             }
             State::Gzip(mut decoder) => {
                 if decoder.get_ref().wants_more() && decoder.try_finish().is_err() {
@@ -179,11 +190,16 @@ impl Intake {
 pub(super) fn entry(input: &Input, mut outcome: Outcome, digest: u64) -> Entry {
     let path = input.path.as_str().into();
     for run in outcome.runs_mut() {
-        run.sources.iter_mut().for_each(|source| (source.path, source.digest) = (path, digest));
+        run.sources
+            .iter_mut()
+            .for_each(|source| (source.path, source.digest) = (path, digest));
         run.notices.iter_mut().for_each(|notice| notice.file = path);
     }
     let is_mangled = |run: &crate::model::Run| {
-        run.profile.iter().flat_map(|profile| &profile.activities).any(|row| row.name.starts_with("_Z"))
+        run.profile
+            .iter()
+            .flat_map(|profile| &profile.activities)
+            .any(|row| row.name.starts_with("_Z"))
     };
     if !cfg!(feature = "extras") && outcome.runs_mut().iter().any(is_mangled) {
         outcome = Outcome::Needs(crate::model::Tier::Extras);

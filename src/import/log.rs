@@ -40,11 +40,20 @@ pub fn has_mark(text: &str) -> bool {
 
 impl Log {
     pub fn new(input: &Input) -> Self {
-        Self { input: input.clone(), writers: Map::default(), lines: 0, kept: Some(String::new()) }
+        Self {
+            input: input.clone(),
+            writers: Map::default(),
+            lines: 0,
+            kept: Some(String::new()),
+        }
     }
 
     fn room(&self) -> usize {
-        if self.input.picked || self.input.is_named_as_data() { MAX_ELEMENT } else { MAX_UNCLAIMED }
+        if self.input.picked || self.input.is_named_as_data() {
+            MAX_ELEMENT
+        } else {
+            MAX_UNCLAIMED
+        }
     }
 
     fn scan(&mut self, line: &str) -> Result<(), Refusal> {
@@ -79,13 +88,19 @@ impl Reader for Log {
     fn read(&mut self, text: &str, last: bool) -> Result<usize, Refusal> {
         // A carriage return at the very end may be half of a line break.
         let breaks = || memchr::memrchr2(b'\n', b'\r', text.strip_suffix('\r').unwrap_or(text).as_bytes());
-        let text = if last { text } else { &text[..breaks().map_or(0, |end| end + 1)] };
+        let text = if last {
+            text
+        } else {
+            &text[..breaks().map_or(0, |end| end + 1)]
+        };
         let room = self.room();
         self.kept
             .take_if(|kept| kept.len() + text.len() > room || kept.len() > MAX_UNCLAIMED && !self.writers.is_empty());
         self.kept.iter_mut().for_each(|kept| kept.push_str(text));
         if self.writers.is_empty() && !has_mark(text) {
-            self.lines = self.lines.saturating_add(memchr::memchr_iter(b'\n', text.as_bytes()).count() as u32);
+            self.lines = self
+                .lines
+                .saturating_add(memchr::memchr_iter(b'\n', text.as_bytes()).count() as u32);
             return Ok(text.len());
         }
         let (bytes, mut start) = (text.as_bytes(), 0);
@@ -104,7 +119,12 @@ impl Reader for Log {
 
     fn finish(self: Box<Self>) -> Reading {
         let (started, room) = (!self.writers.is_empty(), self.room());
-        let runs: Vec<Run> = self.writers.into_values().flatten().flat_map(|(_, scanner)| scanner.finish()).collect();
+        let runs: Vec<Run> = self
+            .writers
+            .into_values()
+            .flatten()
+            .flat_map(|(_, scanner)| scanner.finish())
+            .collect();
         if !runs.is_empty() {
             return Ok(Outcome::Read(runs));
         }
@@ -115,12 +135,14 @@ impl Reader for Log {
             )));
         };
         let as_table = || table::read(&text, &self.input);
-        let reading =
-            if text.lines().any(|line| starts_document(line.as_bytes()) && line.starts_with('{') || line == "[") {
-                Documents::read_all(&text, &self.input).or_else(|refusal| as_table().map_err(|_| refusal))
-            } else {
-                as_table()
-            };
+        let reading = if text
+            .lines()
+            .any(|line| starts_document(line.as_bytes()) && line.starts_with('{') || line == "[")
+        {
+            Documents::read_all(&text, &self.input).or_else(|refusal| as_table().map_err(|_| refusal))
+        } else {
+            as_table()
+        };
         reading.map_err(|refusal| match refusal {
             Refusal::Unrelated(_) if started => {
                 Refusal::Unrelated("A profiler started, but its results are not in the file. It may be cut off, or hold only standard output: capture with 2>&1.".into())

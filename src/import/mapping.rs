@@ -26,7 +26,9 @@ pub struct Mapping {
 
 impl Mapping {
     pub fn read(&self, object: &Json<'_>, input: &Input) -> Vec<Run> {
-        let objects = self.each.map_or(std::slice::from_ref(object), |path| object.items_at(path));
+        let objects = self
+            .each
+            .map_or(std::slice::from_ref(object), |path| object.items_at(path));
         objects.iter().map(|object| self.run(object, input)).collect()
     }
 
@@ -42,9 +44,16 @@ impl Mapping {
                 continue;
             };
             let (parent, prefix) = before.rsplit_once('>').unwrap_or(("", before));
-            for (key, value) in if parent.is_empty() { object.members() } else { object.members_at(parent) } {
+            for (key, value) in if parent.is_empty() {
+                object.members()
+            } else {
+                object.members_at(parent)
+            } {
                 let lower = key.to_ascii_lowercase();
-                let stat = lower.strip_prefix(prefix).and_then(|rest| rest.strip_suffix(suffix)).and_then(Stat::parse);
+                let stat = lower
+                    .strip_prefix(prefix)
+                    .and_then(|rest| rest.strip_suffix(suffix))
+                    .and_then(Stat::parse);
                 if let (Some(stat), Some(value)) = (stat, value.number()) {
                     let key = format!("{parent}>{key}").replace('>', ".");
                     run.measure(Tag::new(tag, stat), scaled(value, factor), key.trim_start_matches('.'));
@@ -57,12 +66,21 @@ impl Mapping {
 
     /// Keeps the top-level text that the table does not mention: often all that tells two series apart.
     pub fn keep_other_text(&self, object: &Json<'_>, run: &mut Run, ignored: &[&str]) {
-        let mapped = self.dimensions.iter().map(|field| field.1).chain(self.records.iter().map(|field| field.0));
-        let known: Vec<&str> = mapped.flat_map(|paths| paths.split('|')).chain(ignored.iter().copied()).collect();
+        let mapped = self
+            .dimensions
+            .iter()
+            .map(|field| field.1)
+            .chain(self.records.iter().map(|field| field.0));
+        let known: Vec<&str> = mapped
+            .flat_map(|paths| paths.split('|'))
+            .chain(ignored.iter().copied())
+            .collect();
         let is_known = |key: &str| {
             known.iter().any(|path| {
                 path.split_once("{}")
-                    .map_or(path.eq_ignore_ascii_case(key), |(_, end)| key.to_lowercase().ends_with(end))
+                    .map_or(path.eq_ignore_ascii_case(key), |(_, end)| {
+                        key.to_lowercase().ends_with(end)
+                    })
             })
         };
         for (key, value) in object.members().iter().filter(|(key, _)| !is_known(key)) {

@@ -66,35 +66,89 @@ pub const OBJECTS: &[ObjectFormat] = &[
     format(&["scenario_key", "benchmark_full"], Read::With(mlperf::metadata::read)),
     format(&["dimensions", "metrics"], Read::With(results::plain::read_records)),
     format(&["timeslices|Timeslice"], Read::Repeats(SLICES)),
-    format(&["per_combination_metrics|metadata>aggregation_type"], Read::Repeats(AGGREGATE)),
-    format(&["Config Name", "ISL"], Read::Repeats("The analyze report repeats, rounded, the runs of checkpoint.json.")),
+    format(
+        &["per_combination_metrics|metadata>aggregation_type"],
+        Read::Repeats(AGGREGATE),
+    ),
+    format(
+        &["Config Name", "ISL"],
+        Read::Repeats("The analyze report repeats, rounded, the runs of checkpoint.json."),
+    ),
     format(
         &["metadata", "responses", "start_perf_ns"],
         Read::Repeats("AIPerf's raw records repeat profile_export.jsonl."),
     ),
-    format(&["input_config", "aiperf_version|was_cancelled|error_summary|records"], Read::With(serving::aiperf::read)),
-    format(&["request_throughput>avg", "request_throughput>unit"], Read::With(serving::genai_perf::read)),
+    format(
+        &["input_config", "aiperf_version|was_cancelled|error_summary|records"],
+        Read::With(serving::aiperf::read),
+    ),
+    format(
+        &["request_throughput>avg", "request_throughput>unit"],
+        Read::With(serving::genai_perf::read),
+    ),
     format(&["Results>run_configs"], Read::With(serving::checkpoint::read)),
     format(
         &["metadata>x_request_id|metadata>worker_id", "metrics|error"],
         Read::Gathered(serving::aiperf_records::start),
     ),
-    format(&["telemetry_data", "timestamp_ns"], Read::Gathered(serving::aiperf_telemetry::start)),
+    format(
+        &["telemetry_data", "timestamp_ns"],
+        Read::Gathered(serving::aiperf_telemetry::start),
+    ),
     format(&["Inferences/Second"], Read::Mapped(&serving::triton::PERF_ANALYZER)),
-    format(&["Model Config Path"], Read::Gathered(serving::triton::start_model_analyzer)),
-    format(&["Model", "GPU UUID"], Read::Repeats("Model Analyzer's readings of the idle server describe no run.")),
-    format(&["accelerator_model_name", "submitter"], Read::With(mlperf::published::read_system)),
-    format(&["Performance_Result|MlperfModel"], Read::Mapped(&mlperf::published::RESULTS)),
+    format(
+        &["Model Config Path"],
+        Read::Gathered(serving::triton::start_model_analyzer),
+    ),
+    format(
+        &["Model", "GPU UUID"],
+        Read::Repeats("Model Analyzer's readings of the idle server describe no run."),
+    ),
+    format(
+        &["accelerator_model_name", "submitter"],
+        Read::With(mlperf::published::read_system),
+    ),
+    format(
+        &["Performance_Result|MlperfModel"],
+        Read::Mapped(&mlperf::published::RESULTS),
+    ),
     format(&["0>MlperfModel"], Read::With(mlperf::published::read_numbered)),
-    format(&["total_output_tokens_retokenized"], Read::Mapped(&results::engines::SGLANG)),
-    format(&["model_id", "completed", "request_throughput"], Read::Mapped(&results::engines::VLLM_SERVE)),
-    format(&["elapsed_time", "total_num_tokens"], Read::Mapped(&results::engines::VLLM_THROUGHPUT)),
-    format(&["avg_latency", "latencies"], Read::Mapped(&results::engines::VLLM_LATENCY)),
-    format(&["benchmarks>0>metrics>time_to_first_token_ms"], Read::Mapped(&results::harnesses::GUIDELLM)),
-    format(&["engine", "world_info", "performance"], Read::Mapped(&results::harnesses::TRTLLM_BENCH)),
-    format(&["hw", "conc", "tput_per_gpu"], Read::Mapped(&results::harnesses::INFERENCEMAX)),
-    format(&["build_commit", "avg_ts"], Read::Mapped(&results::harnesses::LLAMA_BENCH)),
-    format(&["context", "benchmarks>0>real_time"], Read::Declined("Google Benchmark")),
+    format(
+        &["total_output_tokens_retokenized"],
+        Read::Mapped(&results::engines::SGLANG),
+    ),
+    format(
+        &["model_id", "completed", "request_throughput"],
+        Read::Mapped(&results::engines::VLLM_SERVE),
+    ),
+    format(
+        &["elapsed_time", "total_num_tokens"],
+        Read::Mapped(&results::engines::VLLM_THROUGHPUT),
+    ),
+    format(
+        &["avg_latency", "latencies"],
+        Read::Mapped(&results::engines::VLLM_LATENCY),
+    ),
+    format(
+        &["benchmarks>0>metrics>time_to_first_token_ms"],
+        Read::Mapped(&results::harnesses::GUIDELLM),
+    ),
+    format(
+        &["engine", "world_info", "performance"],
+        Read::Mapped(&results::harnesses::TRTLLM_BENCH),
+    ),
+    format(
+        &["hw", "conc", "tput_per_gpu"],
+        Read::Mapped(&results::harnesses::INFERENCEMAX),
+    ),
+    format(
+        &["build_commit", "avg_ts"],
+        Read::Mapped(&results::harnesses::LLAMA_BENCH),
+    ),
+    format(
+        &["context", "benchmarks>0>real_time"],
+        Read::Declined("Google Benchmark"),
+    ),
     format(&["devices", "benchmarks>0>states"], Read::Declined("nvbench")),
     format(&["Process ID", "Kernel Name"], Read::Altered),
     format(&["Total Time (ns)|Time(%)", "Name|Operation|Range"], Read::Altered),
@@ -126,7 +180,10 @@ pub const TELLTALES: &[&str] = &[
 /// Profilers' own binary reports, and the command that exports each.
 const CLOSED: &[(&[&str], &str)] = &[
     (&["nsys-rep", "qdrep"], "nsys export --type sqlite FILE"),
-    (&["ncu-rep", "nsight-cuprof-report"], "ncu --import FILE --csv --page details > kernels.csv"),
+    (
+        &["ncu-rep", "nsight-cuprof-report"],
+        "ncu --import FILE --csv --page details > kernels.csv",
+    ),
 ];
 
 /// Inside a folder these are not opened: code can quote a profile, and checkpoints are zips of gigabytes.
@@ -188,8 +245,11 @@ const UNRELATED_NAMES: &[&str] = &[
 
 pub fn by_name(input: &Input) -> Option<Refusal> {
     let name = input.file_name().to_ascii_lowercase();
-    let hidden =
-        input.path.split('/').skip(1).any(|step| step.starts_with('.') || step == "__MACOSX" || step == "node_modules");
+    let hidden = input
+        .path
+        .split('/')
+        .skip(1)
+        .any(|step| step.starts_with('.') || step == "__MACOSX" || step == "node_modules");
     let unrelated =
         hidden || UNRELATED_NAMES.contains(&name.as_str()) || UNRELATED_ENDINGS.contains(&input.extension().as_str());
     (unrelated && !input.picked).then(|| Refusal::Unrelated("Not a result file.".into()))
@@ -213,7 +273,9 @@ pub fn reader(input: &Input, head: &str) -> Result<Box<dyn Reader>, Refusal> {
         } else {
             "Export it as text, CSV, JSON or SQLite."
         };
-        return Err(Refusal::Unrelated(format!("It is a binary file of no known format. {advice}")));
+        return Err(Refusal::Unrelated(format!(
+            "It is a binary file of no known format. {advice}"
+        )));
     }
     // Found now, a mangled name saves reading a large trace twice.
     #[cfg(not(feature = "extras"))]
@@ -221,7 +283,12 @@ pub fn reader(input: &Input, head: &str) -> Result<Box<dyn Reader>, Refusal> {
         return Err(Refusal::NeedsExtras);
     }
     // A profiled program may itself print JSON first.
-    let has_log_mark = || start.lines().filter(|line| line.starts_with(['=', ':', '*'])).any(super::log::has_mark);
+    let has_log_mark = || {
+        start
+            .lines()
+            .filter(|line| line.starts_with(['=', ':', '*']))
+            .any(super::log::has_mark)
+    };
     if !starts_document(start.as_bytes()) || has_log_mark() {
         return Ok(Box::new(Log::new(input)));
     }
@@ -244,9 +311,16 @@ pub fn sheet(sheet: &Sheet, input: &Input) -> Option<Reading> {
 }
 
 fn closed(input: &Input, head: &str) -> Option<Refusal> {
-    let by_content = [head.starts_with("NVIDIA Tegra Profiler Report"), head.starts_with("NVR\0")];
+    let by_content = [
+        head.starts_with("NVIDIA Tegra Profiler Report"),
+        head.starts_with("NVR\0"),
+    ];
     let named = |endings: &[&str]| endings.contains(&input.extension().as_str()) && is_binary(head);
-    let (_, command) = CLOSED.iter().zip(by_content).find(|((endings, _), marked)| *marked || named(endings))?.0;
+    let (_, command) = CLOSED
+        .iter()
+        .zip(by_content)
+        .find(|((endings, _), marked)| *marked || named(endings))?
+        .0;
     let quoted = format!("'{}'", input.file_name().replace('\'', r"'\''"));
     Some(Refusal::Unrelated(format!(
         "Only Nsight can read its own report. Export it, and open the result: {}",
@@ -257,6 +331,9 @@ fn closed(input: &Input, head: &str) -> Option<Refusal> {
 /// Logs from a crashed job can hold a few stray bytes.
 fn is_binary(head: &str) -> bool {
     let sample = &head.as_bytes()[..head.len().min(2048)];
-    let controls = sample.iter().filter(|byte| matches!(byte, 0..=7 | 14..=26 | 28..=31)).count();
+    let controls = sample
+        .iter()
+        .filter(|byte| matches!(byte, 0..=7 | 14..=26 | 28..=31))
+        .count();
     (controls + memchr::memmem::find_iter(sample, "\u{fffd}").count()) * 10 > sample.len()
 }

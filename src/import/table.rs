@@ -17,9 +17,16 @@ use crate::{
 pub fn read(text: &str, input: &Input) -> Reading {
     let mut sheet = Sheet::parse(text).ok_or_else(Refusal::unknown)?;
     let header = sheet.header().to_vec();
-    let format = recognise(&object(header.iter().map(|heading| (heading.into(), Json::Bool(true))).collect()));
+    let format = recognise(&object(
+        header
+            .iter()
+            .map(|heading| (heading.into(), Json::Bool(true)))
+            .collect(),
+    ));
     // Model Analyzer lists the settings of several models with commas, and gives every metric a unit.
-    let has_lists = header.iter().any(|heading| heading.eq_ignore_ascii_case("Model Config Path"));
+    let has_lists = header
+        .iter()
+        .any(|heading| heading.eq_ignore_ascii_case("Model Config Path"));
     let is_label = |heading: &str| is_label_heading(heading) || has_lists && !heading.ends_with(')');
     if let Err(why) = sheet.settle_numbers(is_label) {
         return Err(if format.is_some() || input.is_named_as_data() {
@@ -42,7 +49,11 @@ pub fn read(text: &str, input: &Input) -> Reading {
     };
     let cut = rows.last().filter(|row| is_cut(row)).map(|row| row.line);
     let rows = &rows[..rows.len() - usize::from(cut.is_some())];
-    let columns = if format.is_none() { Some(Columns::judge(&header, rows)?) } else { None };
+    let columns = if format.is_none() {
+        Some(Columns::judge(&header, rows)?)
+    } else {
+        None
+    };
     for row in rows {
         if let Some(format) = format {
             let filled = header.iter().zip(&row.cells).filter(|(_, cell)| !cell.is_empty());

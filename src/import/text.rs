@@ -27,7 +27,13 @@ impl Text {
         let mut digest = Xxh3Default::new();
         digest.update(head);
         let reader = registry::reader(input, &pending)?;
-        Ok(Self { decoder, pending, retry_at: 0, digest, reader })
+        Ok(Self {
+            decoder,
+            pending,
+            retry_at: 0,
+            digest,
+            reader,
+        })
     }
 
     pub fn push(&mut self, bytes: &[u8]) -> Result<(), Refusal> {
@@ -38,7 +44,10 @@ impl Text {
                 let done = self.reader.read(&self.pending, false)?;
                 self.pending.drain(..done);
                 if self.pending.len() >= MAX_ELEMENT {
-                    return Err(Refusal::Broken(Refusal::too_large("One line or JSON value", MAX_ELEMENT)));
+                    return Err(Refusal::Broken(Refusal::too_large(
+                        "One line or JSON value",
+                        MAX_ELEMENT,
+                    )));
                 }
                 self.retry_at = (self.pending.len() * 2).min(MAX_ELEMENT);
             }
@@ -47,7 +56,10 @@ impl Text {
     }
 
     pub fn finish(mut self) -> (Reading, u64) {
-        (self.reader.read(&self.pending, true).and_then(|_| self.reader.finish()), self.digest.digest())
+        (
+            self.reader.read(&self.pending, true).and_then(|_| self.reader.finish()),
+            self.digest.digest(),
+        )
     }
 }
 

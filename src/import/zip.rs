@@ -25,15 +25,22 @@ pub fn unzip(input: &Input, archive: impl Read + Seek, budget: &Rc<Budget>, dept
     };
     let (mut entries, mut buffer) = (Vec::new(), vec![0; HEAD]);
     for index in 0..archive.len() {
-        let name =
-            archive.by_index_raw(index).ok().and_then(|file| Some(file.name().ok()?.into_owned())).unwrap_or_default();
+        let name = archive
+            .by_index_raw(index)
+            .ok()
+            .and_then(|file| Some(file.name().ok()?.into_owned()))
+            .unwrap_or_default();
         if name.ends_with('/') {
             continue;
         }
         let mut intake = Intake::inside(member(input, &name), budget.clone(), depth);
         let mut copy = || -> zip::result::ZipResult<()> {
             let mut file = archive.by_index(index)?;
-            while let length @ 1.. = if intake.wants_more() { file.read(&mut buffer)? } else { 0 } {
+            while let length @ 1.. = if intake.wants_more() {
+                file.read(&mut buffer)?
+            } else {
+                0
+            } {
                 intake.push(&buffer[..length]);
             }
             Ok(())

@@ -4,8 +4,18 @@ use itertools::Itertools;
 
 use crate::model::{Dimension, Kind, Map, Run, Set, SetBy, Sym, dimension::LOADS, privacy};
 
-const REPEAT_WORDS: &[&str] =
-    &["run", "trial", "rep", "repeat", "repetition", "iter", "iteration", "seed", "attempt", "try"];
+const REPEAT_WORDS: &[&str] = &[
+    "run",
+    "trial",
+    "rep",
+    "repeat",
+    "repetition",
+    "iter",
+    "iteration",
+    "seed",
+    "attempt",
+    "try",
+];
 const MLPERF_STRUCTURE: &[&str] = &["results", "compliance", "performance", "accuracy"];
 
 /// A folder or a file, and how many runs it holds.
@@ -18,7 +28,12 @@ struct Node {
 }
 
 pub fn derive(runs: &mut [Run]) {
-    let path = |run: &Run| run.sources.first().map(|source| source.path.as_str()).filter(|path| !path.is_empty());
+    let path = |run: &Run| {
+        run.sources
+            .first()
+            .map(|source| source.path.as_str())
+            .filter(|path| !path.is_empty())
+    };
     let mut nodes: Map<&str, Node> = Map::default();
     for (parent, node, _) in runs.iter().filter_map(path).flat_map(steps) {
         let count = &mut nodes.entry(node).or_default().runs;
@@ -38,16 +53,26 @@ pub fn derive(runs: &mut [Run]) {
         }
     }
     let total = runs.iter().filter_map(path).count();
-    let files_differ = !runs.iter().filter_map(path).map(|path| path.rsplit('/').next()).all_equal();
+    let files_differ = !runs
+        .iter()
+        .filter_map(path)
+        .map(|path| path.rsplit('/').next())
+        .all_equal();
     let mut found: Vec<Vec<(String, String)>> = Vec::with_capacity(runs.len());
     for run in runs.iter() {
         let (mut dimensions, mut levels, mut own) = (Vec::new(), 0, Vec::new());
         for (parent, node, name) in path(run).into_iter().flat_map(steps) {
             let (is_file, is_shared) = (Some(node) == path(run), nodes[node].runs == total);
-            let stem = if is_file { name.rsplit_once('.').map_or(name, |(stem, _)| stem) } else { name };
+            let stem = if is_file {
+                name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+            } else {
+                name
+            };
             let family = without_load(name, run).filter(|mask| families[&(parent, mask.clone())].len() > 1);
             let says_nothing = || {
-                run.dimensions.iter().any(|known| known.set_by == SetBy::File && known.value.eq_ignore_ascii_case(name))
+                run.dimensions
+                    .iter()
+                    .any(|known| known.set_by == SetBy::File && known.value.eq_ignore_ascii_case(name))
                     || run.kind == Kind::Mlperf && MLPERF_STRUCTURE.contains(&name)
             };
             if is_file && files_differ {
@@ -68,7 +93,11 @@ pub fn derive(runs: &mut [Run]) {
             {
                 levels += 1;
                 dimensions.push((
-                    if levels == 1 { "folder".into() } else { format!("folder_{levels}") },
+                    if levels == 1 {
+                        "folder".into()
+                    } else {
+                        format!("folder_{levels}")
+                    },
                     family.unwrap_or_else(|| stem.into()),
                 ));
             } else {
@@ -80,8 +109,9 @@ pub fn derive(runs: &mut [Run]) {
     }
     for (run, dimensions) in runs.iter_mut().zip(found).filter(|(run, _)| path(run).is_some()) {
         run.dimensions.retain(|dimension| dimension.set_by != SetBy::Folders);
-        for (key, value) in
-            dimensions.iter().filter(|(key, value)| !value.is_empty() && !privacy::is_secret(key, value))
+        for (key, value) in dimensions
+            .iter()
+            .filter(|(key, value)| !value.is_empty() && !privacy::is_secret(key, value))
         {
             let key = Sym::new(key);
             if run.get(key).is_none() {
@@ -108,7 +138,9 @@ fn steps(path: &str) -> impl Iterator<Item = (&str, &str, &str)> {
 fn is_repeat(name: &str) -> bool {
     let word = name.trim_end_matches(|c: char| c.is_ascii_digit());
     word.len() < name.len()
-        && REPEAT_WORDS.iter().any(|known| word.trim_end_matches(['_', '-', ' ']).eq_ignore_ascii_case(known))
+        && REPEAT_WORDS
+            .iter()
+            .any(|known| word.trim_end_matches(['_', '-', ' ']).eq_ignore_ascii_case(known))
 }
 
 /// The name with a `*` for the run's load, if it holds that.
@@ -126,9 +158,11 @@ fn without_load(name: &str, run: &Run) -> Option<String> {
 fn assignments(name: &str) -> Vec<(String, String)> {
     let (mut pairs, mut rest) = (Vec::new(), name);
     while let Some((key, after)) = rest.split_once('=') {
-        let end = after
-            .find('=')
-            .and_then(|next| after[..next].find([',', ';', ' ']).or_else(|| after[..next].find(['_', '-'])));
+        let end = after.find('=').and_then(|next| {
+            after[..next]
+                .find([',', ';', ' '])
+                .or_else(|| after[..next].find(['_', '-']))
+        });
         pairs.extend((!key.is_empty()).then(|| (key.to_lowercase(), after[..end.unwrap_or(after.len())].into())));
         rest = end.map_or("", |end| &after[end + 1..]);
     }

@@ -18,15 +18,26 @@ pub fn merge(run: &mut Run, mut other: Run) {
         mem::swap(run, &mut other);
     }
     keep_usage(run, &mut other);
-    let sources: Vec<Source> = run.sources.iter().chain(&other.sources).copied().ordered_by_key(rank).collect();
+    let sources: Vec<Source> = run
+        .sources
+        .iter()
+        .chain(&other.sources)
+        .copied()
+        .ordered_by_key(rank)
+        .collect();
     let renumbered = |part: &Run| {
         let place = |record: &Record| {
-            sources.iter().position(|source| part.sources.get(usize::from(record.source)) == Some(source))
+            sources
+                .iter()
+                .position(|source| part.sources.get(usize::from(record.source)) == Some(source))
         };
         part.records
             .iter()
             .filter(|record| !record.derived)
-            .map(|record| Record { source: place(record).unwrap_or(0) as u8, ..*record })
+            .map(|record| Record {
+                source: place(record).unwrap_or(0) as u8,
+                ..*record
+            })
             .collect_vec()
     };
     run.records = best_records([renumbered(run), renumbered(&other)].concat(), &sources);
@@ -45,8 +56,12 @@ pub fn merge(run: &mut Run, mut other: Run) {
     other.notices.into_iter().for_each(|notice| run.notify(notice));
     run.notices.order_by_key(|notice| notice.file);
     // A profile with single launches has all that its summary has, to the nanosecond.
-    let mut profiles =
-        run.profile.take().into_iter().chain(other.profile).ordered_by_key(|profile| profile.gpus.is_empty());
+    let mut profiles = run
+        .profile
+        .take()
+        .into_iter()
+        .chain(other.profile)
+        .ordered_by_key(|profile| profile.gpus.is_empty());
     if let Some(mut profile) = profiles.next() {
         profiles.for_each(|other| profile.complete_with(*other));
         run.records.clear();
@@ -56,7 +71,8 @@ pub fn merge(run: &mut Run, mut other: Run) {
 
 /// Puts dimensions in an order that does not depend on which files a run had.
 pub fn sort_dimensions(run: &mut Run) {
-    run.dimensions.order_by_key(|dimension| (crate::model::dimension::position(&dimension.key), dimension.key));
+    run.dimensions
+        .order_by_key(|dimension| (crate::model::dimension::position(&dimension.key), dimension.key));
 }
 
 /// Each metric comes whole from the best grade of file that has it; within a grade, more digits win.
@@ -72,7 +88,13 @@ fn best_records(mut records: Vec<Record>, sources: &[Source]) -> Vec<Record> {
             .or_insert(grade(record));
     }
     records.retain(|record| best[&(record.tag.metric, record.tag.gpu)] == grade(record));
-    records.order_by_key(|record| (record.tag.order(), Reverse(format!("{:e}", record.value).len()), record.source));
+    records.order_by_key(|record| {
+        (
+            record.tag.order(),
+            Reverse(format!("{:e}", record.value).len()),
+            record.source,
+        )
+    });
     records.dedup_by_key(|record| record.tag);
     records
 }
@@ -81,12 +103,15 @@ fn best_records(mut records: Vec<Record>, sources: &[Source]) -> Vec<Record> {
 fn keep_usage(summary: &mut Run, raw: &mut Run) {
     let tag = Tag::avg("output_token_throughput");
     let is_usage = raw.dimension("token_source").is_some_and(|source| source == "usage");
-    let Some((theirs, usage)) =
-        summary.value(tag).zip(raw.value(tag)).filter(|(a, b)| is_usage && (b / a - 1.0).abs() > USAGE_TOLERANCE)
+    let Some((theirs, usage)) = summary
+        .value(tag)
+        .zip(raw.value(tag))
+        .filter(|(a, b)| is_usage && (b / a - 1.0).abs() > USAGE_TOLERANCE)
     else {
         return;
     };
-    raw.records.retain(|record| record.tag.metric != "total_token_throughput");
+    raw.records
+        .retain(|record| record.tag.metric != "total_token_throughput");
     for record in raw
         .records
         .iter_mut()
@@ -101,5 +126,8 @@ fn keep_usage(summary: &mut Run, raw: &mut Run) {
     let text = format!(
         "The summary gives {theirs:.1} output tokens/s and the server's usage {usage:.1}, because {cause}. Both are shown."
     );
-    summary.notify(Notice { file: summary.sources[0].path, ..Notice::new(Level::Warning, text) });
+    summary.notify(Notice {
+        file: summary.sources[0].path,
+        ..Notice::new(Level::Warning, text)
+    });
 }

@@ -33,10 +33,16 @@ pub enum Fate {
 /// Adds what files gave to the runs. `systems` keeps MLPerf's system descriptions for runs that come later.
 pub fn add(runs: &mut Vec<Run>, systems: &mut Vec<Run>, entries: Vec<Entry>) -> Vec<Logged> {
     let top = |path: Sym| path.as_str().split('/').next().unwrap_or_default();
-    let known: Set<&str> =
-        entries.iter().filter(|entry| matches!(entry.outcome, Outcome::Read(_))).map(|entry| top(entry.path)).collect();
-    let mut loaded: Set<(Sym, u64)> =
-        runs.iter().flat_map(|run| &run.sources).map(|source| (source.path, source.digest)).collect();
+    let known: Set<&str> = entries
+        .iter()
+        .filter(|entry| matches!(entry.outcome, Outcome::Read(_)))
+        .map(|entry| top(entry.path))
+        .collect();
+    let mut loaded: Set<(Sym, u64)> = runs
+        .iter()
+        .flat_map(|run| &run.sources)
+        .map(|source| (source.path, source.digest))
+        .collect();
     let mut fragments = Vec::new();
     let mut take = |path: Sym, found: Vec<Run>| {
         let Some(source) = found.first().and_then(|run| run.sources.first()).copied() else {
@@ -63,7 +69,11 @@ pub fn add(runs: &mut Vec<Run>, systems: &mut Vec<Run>, entries: Vec<Entry>) -> 
             Outcome::Read(found) | Outcome::Unclaimed(found) => take(path, found),
             Outcome::System(system) => {
                 systems.push(*system);
-                Fate::Read { format: "MLPerf system description".into(), runs: 0, notices: 0 }
+                Fate::Read {
+                    format: "MLPerf system description".into(),
+                    runs: 0,
+                    notices: 0,
+                }
             }
             Outcome::Skipped(why) => Fate::Skipped(why),
             Outcome::Failed(why) => Fate::Failed(why),
@@ -84,7 +94,10 @@ pub fn next_id(runs: &[Run]) -> u32 {
 
 fn folder(run: &Run) -> Option<(Family, &'static str)> {
     let source = run.sources.first().filter(|source| source.family != Family::Alone)?;
-    Some((source.family, source.path.as_str().rsplit_once('/').unwrap_or_default().0))
+    Some((
+        source.family,
+        source.path.as_str().rsplit_once('/').unwrap_or_default().0,
+    ))
 }
 
 fn join(runs: &mut Vec<Run>, fragments: Vec<Run>) {
@@ -111,17 +124,28 @@ fn join(runs: &mut Vec<Run>, fragments: Vec<Run>) {
 /// A system's name is unique only within its submitter's folder.
 fn describe_systems(runs: &mut [Run], systems: &[Run]) {
     let mut by_name: Map<Option<Sym>, Vec<&Run>> = Map::default();
-    systems.iter().for_each(|system| by_name.entry(system.dimension("system")).or_default().push(system));
+    systems
+        .iter()
+        .for_each(|system| by_name.entry(system.dimension("system")).or_default().push(system));
     for run in runs.iter_mut().filter(|_| !systems.is_empty()) {
-        let Some((Family::Mlperf, place)) = folder(run) else { continue };
+        let Some((Family::Mlperf, place)) = folder(run) else {
+            continue;
+        };
         let holds_run = |system: &&&Run| {
             folder(system).is_some_and(|(_, home)| format!("{place}/").starts_with(home.trim_end_matches("systems")))
         };
-        let Some(system) = by_name.get(&run.dimension("system")).and_then(|named| named.iter().find(holds_run)) else {
+        let Some(system) = by_name
+            .get(&run.dimension("system"))
+            .and_then(|named| named.iter().find(holds_run))
+        else {
             continue;
         };
         for dimension in &system.dimensions {
-            if !run.dimensions.iter().any(|own| own.key == dimension.key && own.set_by == crate::model::SetBy::User) {
+            if !run
+                .dimensions
+                .iter()
+                .any(|own| own.key == dimension.key && own.set_by == crate::model::SetBy::User)
+            {
                 run.put(*dimension);
             }
         }

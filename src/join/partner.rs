@@ -22,10 +22,16 @@ const WITNESSES: &[(&str, Stat)] = &[
 
 pub fn find<'a>(fragment: &Run, neighbours: impl DoubleEndedIterator<Item = (usize, &'a Run)>) -> Option<usize> {
     let source = fragment.sources.first()?;
-    let lacks_format =
-        |run: &Run| run.sources.iter().all(|other| other.format != source.format && other.path != source.path);
-    let candidates: Vec<(usize, &Run)> =
-        neighbours.rev().take(MOST_TRIED).filter(|(_, run)| lacks_format(run)).collect();
+    let lacks_format = |run: &Run| {
+        run.sources
+            .iter()
+            .all(|other| other.format != source.format && other.path != source.path)
+    };
+    let candidates: Vec<(usize, &Run)> = neighbours
+        .rev()
+        .take(MOST_TRIED)
+        .filter(|(_, run)| lacks_format(run))
+        .collect();
     let same = |run: &Run, key: &str| run.dimension(key) == fragment.dimension(key);
     let score = |run: &Run| match (source.family, agreeing(fragment, run)) {
         (Family::ModelAnalyzer, _) => ["model", "model_config", "batch_size", "concurrency", "request_rate"]
@@ -46,7 +52,11 @@ pub fn find<'a>(fragment: &Run, neighbours: impl DoubleEndedIterator<Item = (usi
         (Family::Nvprof, None) => (same(run, "pid") && run.dimension("pid").is_some()).then_some(0),
         (_, None) => (candidates.len() == 1).then_some(0),
     };
-    candidates.iter().filter_map(|(at, run)| Some((score(run)?, *at))).max_by_key(|found| found.0).map(|found| found.1)
+    candidates
+        .iter()
+        .filter_map(|(at, run)| Some((score(run)?, *at)))
+        .max_by_key(|found| found.0)
+        .map(|found| found.1)
 }
 
 /// How many witnesses agree; `None` if the two have none in common.

@@ -11,17 +11,31 @@ pub struct Keys(Map<Sym, Role>);
 
 impl Keys {
     pub fn of(runs: &[Run], chosen: &Map<Sym, Role>) -> Self {
-        let keys: Set<Sym> = runs.iter().flat_map(|run| &run.dimensions).map(|dimension| dimension.key).collect();
-        let loads: Vec<Sym> = keys.iter().copied().filter(|key| LOADS.contains(&key.as_str())).collect();
+        let keys: Set<Sym> = runs
+            .iter()
+            .flat_map(|run| &run.dimensions)
+            .map(|dimension| dimension.key)
+            .collect();
+        let loads: Vec<Sym> = keys
+            .iter()
+            .copied()
+            .filter(|key| LOADS.contains(&key.as_str()))
+            .collect();
         let role = |key: Sym| match dimension::usual_role(&key) {
             Role::Configuration if !loads.is_empty() && follows(runs, key, &loads) => Role::Load,
             usual => usual,
         };
-        let roles = keys.into_iter().map(|key| (key, chosen.get(&key).copied().unwrap_or_else(|| role(key))));
+        let roles = keys
+            .into_iter()
+            .map(|key| (key, chosen.get(&key).copied().unwrap_or_else(|| role(key))));
         Self(
             roles
                 .ordered_by_key(|(key, role)| {
-                    (*role, dimension::position(key), key.starts_with("folder").then_some(*key))
+                    (
+                        *role,
+                        dimension::position(key),
+                        key.starts_with("folder").then_some(*key),
+                    )
                 })
                 .collect(),
         )

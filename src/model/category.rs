@@ -32,7 +32,18 @@ const RULES: &[(Category, &[&str])] = &[
             "deep_ep",
         ],
     ),
-    (Category::Attention, &["attention", "attn", "fmha", "flash_fwd", "flash_bwd", "sdpa", "flashinfer::batch"]),
+    (
+        Category::Attention,
+        &[
+            "attention",
+            "attn",
+            "fmha",
+            "flash_fwd",
+            "flash_bwd",
+            "sdpa",
+            "flashinfer::batch",
+        ],
+    ),
     (
         Category::Convolution,
         &[
@@ -106,7 +117,10 @@ impl Category {
         }
         let by_rule = |text: &str| {
             let lower = text.to_ascii_lowercase();
-            RULES.iter().find(|(_, marks)| marks.iter().any(|mark| lower.contains(mark))).map(|rule| rule.0)
+            RULES
+                .iter()
+                .find(|(_, marks)| marks.iter().any(|mark| lower.contains(mark)))
+                .map(|rule| rule.0)
         };
         // Template arguments name types as well as work, so they only speak when the function's name does not.
         let base = super::kernel_name::base(name);

@@ -47,8 +47,25 @@ impl Request {
     ];
 
     pub fn values_mut(&mut self) -> [&mut Option<f64>; 7] {
-        let Self { start, latency, first_token, second_token, inter_token, input_tokens, output_tokens, .. } = self;
-        [start, latency, first_token, second_token, inter_token, input_tokens, output_tokens]
+        let Self {
+            start,
+            latency,
+            first_token,
+            second_token,
+            inter_token,
+            input_tokens,
+            output_tokens,
+            ..
+        } = self;
+        [
+            start,
+            latency,
+            first_token,
+            second_token,
+            inter_token,
+            input_tokens,
+            output_tokens,
+        ]
     }
 
     pub fn value(&self, metric: &str) -> Option<f64> {

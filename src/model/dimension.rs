@@ -104,14 +104,22 @@ pub fn usual_role(key: &str) -> Role {
 /// Where a key stands among a run's dimensions: folders, known settings, loads, then the rest.
 pub fn position(key: &str) -> usize {
     let known = CONFIGURATIONS.iter().chain(LOADS).position(|known| *known == key);
-    if key.starts_with("folder") || key == "side" { 0 } else { known.map_or(usize::MAX, |at| at + 1) }
+    if key.starts_with("folder") || key == "side" {
+        0
+    } else {
+        known.map_or(usize::MAX, |at| at + 1)
+    }
 }
 
 /// A value as it reads in a name: a bare number or flag says whose it is.
 pub fn phrase(key: &str, value: &str) -> String {
     let is_bare = value.parse::<f64>().is_ok() || matches!(value, "true" | "false");
     let names_itself = key.starts_with("folder") || ["run_folder", "file", "repeat"].contains(&key);
-    if is_bare && !names_itself { format!("{} {value}", key.replace('_', " ")) } else { value.into() }
+    if is_bare && !names_itself {
+        format!("{} {value}", key.replace('_', " "))
+    } else {
+        value.into()
+    }
 }
 
 /// Orders values as numbers where they are numbers, with `inf` last among them, and then as text.
@@ -129,5 +137,9 @@ pub fn compare(a: &str, b: &str) -> std::cmp::Ordering {
 /// `Time To First Token` as `time_to_first_token`.
 pub fn snake_case(label: &str) -> String {
     let lower = label.to_lowercase();
-    lower.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_")
+    lower
+        .split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .collect::<Vec<_>>()
+        .join("_")
 }

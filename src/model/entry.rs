@@ -21,7 +21,12 @@ pub struct Input {
 
 impl Input {
     pub fn picked(path: &str) -> Self {
-        Self { path: path.into(), picked: true, own_keys: true, ..Self::default() }
+        Self {
+            path: path.into(),
+            picked: true,
+            own_keys: true,
+            ..Self::default()
+        }
     }
 
     pub fn file_name(&self) -> &str {
@@ -31,7 +36,11 @@ impl Input {
     /// In lower case, and before any `.gz`.
     pub fn extension(&self) -> String {
         let name = self.file_name().to_ascii_lowercase();
-        name.trim_end_matches(".gz").rsplit_once('.').unwrap_or_default().1.into()
+        name.trim_end_matches(".gz")
+            .rsplit_once('.')
+            .unwrap_or_default()
+            .1
+            .into()
     }
 
     pub fn is_named_as_data(&self) -> bool {
@@ -40,7 +49,11 @@ impl Input {
 
     /// The folders that hold the file, innermost first.
     pub fn folders(&self) -> impl Iterator<Item = &str> {
-        self.path.rsplit('/').skip(1).chain(self.above.rsplit('/')).filter(|folder| !folder.is_empty())
+        self.path
+            .rsplit('/')
+            .skip(1)
+            .chain(self.above.rsplit('/'))
+            .filter(|folder| !folder.is_empty())
     }
 }
 

@@ -26,11 +26,18 @@ pub fn without_parameters(name: &str) -> &str {
 /// The name with its template arguments: the same for one instance, whichever profiler printed it.
 pub fn instance(name: &str) -> String {
     let mut text = without_anonymous(without_parameters(name));
-    for (spelling, plain) in [("(bool)1", "true"), ("(bool)0", "false"), ("bool=1", "true"), ("bool=0", "false")] {
+    for (spelling, plain) in [
+        ("(bool)1", "true"),
+        ("(bool)0", "false"),
+        ("bool=1", "true"),
+        ("bool=0", "false"),
+    ] {
         text = text.replace(spelling, plain);
     }
     for integer in ["unsigned int", "unsigned long", "int", "long"] {
-        text = text.replace(&format!("({integer})"), "").replace(&format!("{integer}="), "");
+        text = text
+            .replace(&format!("({integer})"), "")
+            .replace(&format!("{integer}="), "");
     }
     text.replace("const", "").replace(' ', "")
 }
@@ -41,7 +48,11 @@ pub fn base(name: &str) -> String {
     let mut text = without_anonymous(without_parameters(name));
     text.retain(|c| {
         let outside = depth == 0 && c != '<';
-        depth = if c == '<' { depth + 1 } else { depth.saturating_sub(u32::from(c == '>')) };
+        depth = if c == '<' {
+            depth + 1
+        } else {
+            depth.saturating_sub(u32::from(c == '>'))
+        };
         outside
     });
     text
@@ -50,14 +61,23 @@ pub fn base(name: &str) -> String {
 /// A name that fits a table cell: no parameters, and long template arguments folded.
 pub fn short(name: &str) -> String {
     const ROOM: usize = 64;
-    let whole = without_anonymous(without_parameters(name)).replace("at::native::", "").replace("cutlass::", "");
-    let Some((at, _)) = whole.char_indices().nth(ROOM) else { return whole };
+    let whole = without_anonymous(without_parameters(name))
+        .replace("at::native::", "")
+        .replace("cutlass::", "");
+    let Some((at, _)) = whole.char_indices().nth(ROOM) else {
+        return whole;
+    };
     format!("{}…", &whole[..at])
 }
 
 fn without_anonymous(name: &str) -> String {
-    let mut text = ANONYMOUS.iter().fold(name.to_owned(), |text, spelling| text.replace(spelling, ""));
-    while let Some((start, length)) = text.find("_GLOBAL__N_").and_then(|at| Some((at, text[at..].find("::")? + 2))) {
+    let mut text = ANONYMOUS
+        .iter()
+        .fold(name.to_owned(), |text, spelling| text.replace(spelling, ""));
+    while let Some((start, length)) = text
+        .find("_GLOBAL__N_")
+        .and_then(|at| Some((at, text[at..].find("::")? + 2)))
+    {
         text.replace_range(start..start + length, "");
     }
     text

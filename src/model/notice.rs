@@ -24,11 +24,18 @@ pub struct Notice {
 
 impl Notice {
     pub fn new(level: Level, text: impl Into<String>) -> Self {
-        Self { level, text: text.into(), ..Self::default() }
+        Self {
+            level,
+            text: text.into(),
+            ..Self::default()
+        }
     }
 
     pub fn at(self, line: u32) -> Self {
-        Self { line: Some(line), ..self }
+        Self {
+            line: Some(line),
+            ..self
+        }
     }
 }
 

@@ -47,8 +47,18 @@ const TEXTS: &[&str] = &[
     "generation",
     "generations",
 ];
-const TOKEN_PREFIXES: &[&str] =
-    &["sk-", "hf_", "ghp_", "gho_", "github_pat_", "glpat-", "nvapi-", "xoxb-", "AKIA", "eyJ"];
+const TOKEN_PREFIXES: &[&str] = &[
+    "sk-",
+    "hf_",
+    "ghp_",
+    "gho_",
+    "github_pat_",
+    "glpat-",
+    "nvapi-",
+    "xoxb-",
+    "AKIA",
+    "eyJ",
+];
 const PRIVATE_WORDS: &[&str] = &[
     "command",
     "cmd",
@@ -90,10 +100,15 @@ enum Secrecy {
 fn secrecy(key: &str) -> Secrecy {
     thread_local!(static JUDGED: RefCell<Map<String, Secrecy>> = RefCell::default());
     let judge = || {
-        let in_section =
-            key.split('.').any(|step| key_words(step).last().is_some_and(|word| SECTIONS.contains(&word.as_str())));
+        let in_section = key.split('.').any(|step| {
+            key_words(step)
+                .last()
+                .is_some_and(|word| SECTIONS.contains(&word.as_str()))
+        });
         let words = key_words(key);
-        let (key, has) = (words.join("_"), |wanted: &[&str]| words.iter().any(|word| wanted.contains(&word.as_str())));
+        let (key, has) = (words.join("_"), |wanted: &[&str]| {
+            words.iter().any(|word| wanted.contains(&word.as_str()))
+        });
         match words.last().map_or("", String::as_str) {
             _ if key == "env" => Secrecy::UnlessLabel,
             _ if in_section || CREDENTIALS.iter().any(|word| key.contains(word)) => Secrecy::Always,
@@ -113,7 +128,12 @@ fn secrecy(key: &str) -> Secrecy {
 pub fn key_words(key: &str) -> Vec<String> {
     let mut spaced = String::new();
     for (before, c) in std::iter::once(' ').chain(key.chars()).zip(key.chars()) {
-        spaced.extend((before.is_lowercase() && c.is_uppercase()).then_some('_').into_iter().chain([c]));
+        spaced.extend(
+            (before.is_lowercase() && c.is_uppercase())
+                .then_some('_')
+                .into_iter()
+                .chain([c]),
+        );
     }
     snake_case(&spaced).split('_').map(Into::into).collect()
 }
@@ -139,7 +159,10 @@ pub fn is_secret(key: &str, value: &str) -> bool {
 
 /// `env: "prod"` and `query: "Q1"` name settings. An environment is a list, and a prompt has spaces.
 fn is_label(value: &str) -> bool {
-    (1..=15).contains(&value.len()) && value.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-.".contains(&byte))
+    (1..=15).contains(&value.len())
+        && value
+            .bytes()
+            .all(|byte| byte.is_ascii_alphanumeric() || b"_-.".contains(&byte))
 }
 
 fn starts_with_number(value: &str) -> bool {
@@ -174,16 +197,27 @@ pub fn is_private(key: &str, value: &str) -> bool {
 
 /// Four numbers with dots are a version as often as an address.
 fn names_software(key: &str) -> bool {
-    ["version", "framework", "software", "driver", "cuda", "cudnn", "tensorrt"]
-        .iter()
-        .any(|word| key.to_lowercase().contains(word))
+    [
+        "version",
+        "framework",
+        "software",
+        "driver",
+        "cuda",
+        "cudnn",
+        "tensorrt",
+    ]
+    .iter()
+    .any(|word| key.to_lowercase().contains(word))
 }
 
 /// Ten thousand files repeat the same few keys.
 fn remembered<T: Copy>(memory: &'static LocalKey<RefCell<Map<String, T>>>, key: &str, judge: impl FnOnce() -> T) -> T {
     memory.with_borrow_mut(|judged| {
         judged.truncate(4096);
-        judged.get(key).copied().unwrap_or_else(|| *judged.entry(key.into()).or_insert(judge()))
+        judged
+            .get(key)
+            .copied()
+            .unwrap_or_else(|| *judged.entry(key.into()).or_insert(judge()))
     })
 }
 
@@ -213,10 +247,15 @@ fn is_address(word: &str) -> bool {
     let authority = word.split('/').next().unwrap_or_default();
     let (host, port) = authority.split_once(':').unwrap_or((authority, ""));
     let has_port = port.len() >= 4 && port.parse::<u16>().is_ok() && host.starts_with(char::is_alphabetic);
-    let is_source_line = [".py", ".c", ".cu", ".cpp", ".f90", ".jl", ".h"].iter().any(|ending| host.ends_with(ending));
-    let domains =
-        ["com", "net", "org", "io", "edu", "gov", "local", "internal", "corp", "lan", "example", "cloud", "svc"];
-    let is_domain = host.rsplit_once('.').is_some_and(|(name, ending)| !name.is_empty() && domains.contains(&ending));
+    let is_source_line = [".py", ".c", ".cu", ".cpp", ".f90", ".jl", ".h"]
+        .iter()
+        .any(|ending| host.ends_with(ending));
+    let domains = [
+        "com", "net", "org", "io", "edu", "gov", "local", "internal", "corp", "lan", "example", "cloud", "svc",
+    ];
+    let is_domain = host
+        .rsplit_once('.')
+        .is_some_and(|(name, ending)| !name.is_empty() && domains.contains(&ending));
     is_domain || word.contains("://") || host.parse::<Ipv4Addr>().is_ok() || has_port && !is_source_line
 }
 
@@ -226,7 +265,11 @@ pub fn without_locations(text: &str) -> Cow<'_, str> {
         return Cow::Borrowed(text);
     }
     words(text).fold(Cow::Borrowed(text), |text, word| {
-        let file = word.rsplit(['/', '\\']).next().filter(|file| file.contains('.')).unwrap_or_default();
+        let file = word
+            .rsplit(['/', '\\'])
+            .next()
+            .filter(|file| file.contains('.'))
+            .unwrap_or_default();
         match (path_start(word), is_address(word)) {
             (Some(at), _) => text.replacen(&word[at..], &format!("…/{file}"), 1).into(),
             (_, true) => text.replacen(word, "<address>", 1).into(),
@@ -245,7 +288,9 @@ pub fn without_secrets(text: &str) -> Cow<'_, str> {
     let mut kept: Vec<Cow<'_, str>> = Vec::new();
     let mut arguments = arguments(text).peekable();
     while let Some(argument) = arguments.next() {
-        let (name, value) = argument.split_once('=').map_or((argument, None), |(name, value)| (name, Some(value)));
+        let (name, value) = argument
+            .split_once('=')
+            .map_or((argument, None), |(name, value)| (name, Some(value)));
         let next = arguments.peek().copied().filter(|next| !next.starts_with('-'));
         let secret = |value: &str| name == "-H" || is_secret_flag(name, value);
         match value {
@@ -259,13 +304,17 @@ pub fn without_secrets(text: &str) -> Cow<'_, str> {
             _ => kept.push(without_credentials(argument)),
         }
     }
-    let unchanged = kept.iter().all(|argument| matches!(argument, Cow::Borrowed(_)) && argument != REMOVED);
+    let unchanged = kept
+        .iter()
+        .all(|argument| matches!(argument, Cow::Borrowed(_)) && argument != REMOVED);
     if unchanged { text.into() } else { kept.join(" ").into() }
 }
 
 /// Unlike a key in a file, `--input` and `--output` name files.
 fn is_secret_flag(name: &str, value: &str) -> bool {
-    let names_a_file = ["input", "output"].iter().any(|word| name.to_lowercase().ends_with(word));
+    let names_a_file = ["input", "output"]
+        .iter()
+        .any(|word| name.to_lowercase().ends_with(word));
     is_secret(name, value) && !names_a_file || name.ends_with("-key") || name.ends_with("_KEY")
 }
 
@@ -284,7 +333,9 @@ fn arguments(text: &str) -> impl Iterator<Item = &str> {
 }
 
 fn without_credentials(word: &str) -> Cow<'_, str> {
-    let Some((scheme, rest)) = word.split_once("://") else { return word.into() };
+    let Some((scheme, rest)) = word.split_once("://") else {
+        return word.into();
+    };
     let rest = rest.split('?').next().unwrap_or_default();
     format!("{scheme}://{}", rest.rsplit('@').next().unwrap_or_default()).into()
 }

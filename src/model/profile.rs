@@ -96,12 +96,23 @@ pub struct Total {
 
 impl Activity {
     pub fn new(group: Group, name: &str) -> Self {
-        let category = if matches!(group, Group::Gpu | Group::Replayed) { Category::of(name) } else { Category::Other };
-        Self { group, category, name: name.into(), ..Self::default() }
+        let category = if matches!(group, Group::Gpu | Group::Replayed) {
+            Category::of(name)
+        } else {
+            Category::Other
+        };
+        Self {
+            group,
+            category,
+            name: name.into(),
+            ..Self::default()
+        }
     }
 
     pub fn mean(&self) -> Option<f64> {
-        self.total.filter(|_| self.calls > 0).map(|total| total as f64 / self.calls as f64)
+        self.total
+            .filter(|_| self.calls > 0)
+            .map(|total| total as f64 / self.calls as f64)
     }
 
     /// Takes in the calls of another row. What cannot be added up is dropped where the rows differ.
@@ -125,40 +136,63 @@ impl Profile {
 
     /// The sum of a group's rows in the wanted categories; `None` if there are no such rows.
     pub fn total(&self, group: Group, wanted: impl Fn(Category) -> bool) -> Option<Total> {
-        self.group(group).filter(|activity| wanted(activity.category)).fold(None, |sum, activity| {
-            let sum: Total = sum.unwrap_or_default();
-            let time = sum.time.into_iter().chain(activity.total).reduce(u64::saturating_add);
-            Some(Total { calls: sum.calls.saturating_add(activity.calls), time })
-        })
+        self.group(group)
+            .filter(|activity| wanted(activity.category))
+            .fold(None, |sum, activity| {
+                let sum: Total = sum.unwrap_or_default();
+                let time = sum.time.into_iter().chain(activity.total).reduce(u64::saturating_add);
+                Some(Total {
+                    calls: sum.calls.saturating_add(activity.calls),
+                    time,
+                })
+            })
     }
 
     /// The three rows under the table: all GPU work, the same without copies, and all API calls.
     pub fn summary_rows(&self) -> Vec<Activity> {
         let row = |(group, name, with_copies): (Group, &str, bool)| {
             let total = self.total(group, |category| with_copies || category != Category::Copy)?;
-            Some(Activity { calls: total.calls, total: total.time, ..Activity::new(group, name) })
+            Some(Activity {
+                calls: total.calls,
+                total: total.time,
+                ..Activity::new(group, name)
+            })
         };
-        [(Group::Gpu, "Total", true), (Group::Gpu, "Total (no mem)", false), (Group::Api, "Total", true)]
-            .into_iter()
-            .filter_map(row)
-            .collect()
+        [
+            (Group::Gpu, "Total", true),
+            (Group::Gpu, "Total (no mem)", false),
+            (Group::Api, "Total", true),
+        ]
+        .into_iter()
+        .filter_map(row)
+        .collect()
     }
 
     /// Takes in another view of the same work: rows of a kind that this one lacks, and what its own rows lack.
     pub fn complete_with(&mut self, other: Self) {
         let part = |activity: &Activity| (activity.group, activity.category.is_kernel());
         let parts: Set<_> = self.activities.iter().map(part).collect();
-        let places: Map<_, _> =
-            self.activities.iter().enumerate().map(|(at, row)| ((row.group, row.name, row.calls), at)).collect();
+        let places: Map<_, _> = self
+            .activities
+            .iter()
+            .enumerate()
+            .map(|(at, row)| ((row.group, row.name, row.calls), at))
+            .collect();
         for theirs in other.activities {
             if !parts.contains(&part(&theirs)) {
                 self.activities.push(theirs);
             } else if let Some(&at) = places.get(&(theirs.group, theirs.name, theirs.calls)) {
                 let ours = &mut self.activities[at];
-                (ours.total, ours.min, ours.max) =
-                    (ours.total.or(theirs.total), ours.min.or(theirs.min), ours.max.or(theirs.max));
-                (ours.std, ours.bytes, ours.launch) =
-                    (ours.std.or(theirs.std), ours.bytes.or(theirs.bytes), ours.launch.or(theirs.launch));
+                (ours.total, ours.min, ours.max) = (
+                    ours.total.or(theirs.total),
+                    ours.min.or(theirs.min),
+                    ours.max.or(theirs.max),
+                );
+                (ours.std, ours.bytes, ours.launch) = (
+                    ours.std.or(theirs.std),
+                    ours.bytes.or(theirs.bytes),
+                    ours.launch.or(theirs.launch),
+                );
             }
         }
         if self.gpus.is_empty() {
@@ -176,19 +210,30 @@ impl Profile {
         let totals = [
             ("gpu_time", time(gpu)),
             ("kernel_time", time(self.total(Group::Gpu, Category::is_kernel))),
-            ("gpu_time_no_memcpy", time(self.total(Group::Gpu, |category| category != Category::Copy))),
+            (
+                "gpu_time_no_memcpy",
+                time(self.total(Group::Gpu, |category| category != Category::Copy)),
+            ),
             ("api_time", time(api)),
             ("gpu_calls", gpu.map(|total| total.calls as f64)),
             ("api_calls", api.map(|total| total.calls as f64)),
         ];
-        let mut figures: Vec<_> =
-            totals.into_iter().filter_map(|(metric, value)| Some((metric, None, value?))).collect();
-        let communicates = self.group(Group::Gpu).any(|activity| activity.category == Category::Communication);
+        let mut figures: Vec<_> = totals
+            .into_iter()
+            .filter_map(|(metric, value)| Some((metric, None, value?)))
+            .collect();
+        let communicates = self
+            .group(Group::Gpu)
+            .any(|activity| activity.category == Category::Communication);
         for used in &self.gpus {
             figures.push(("gpu_busy_time", Some(used.gpu), ms(used.busy)));
             figures.push(("gpu_idle_time", Some(used.gpu), ms(used.span.saturating_sub(used.busy))));
             if communicates {
-                figures.push(("exposed_communication_time", Some(used.gpu), ms(used.exposed_communication)));
+                figures.push((
+                    "exposed_communication_time",
+                    Some(used.gpu),
+                    ms(used.exposed_communication),
+                ));
             }
         }
         figures

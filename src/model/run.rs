@@ -110,7 +110,15 @@ pub struct Run {
 impl Record {
     pub fn new(tag: Tag, value: f64, key: &str) -> Self {
         let unit = tag.known().map_or_else(Sym::default, |metric| metric.unit.into());
-        Self { tag, value, unit, estimated: false, derived: false, source: 0, key: key.into() }
+        Self {
+            tag,
+            value,
+            unit,
+            estimated: false,
+            derived: false,
+            source: 0,
+            key: key.into(),
+        }
     }
 }
 
@@ -119,18 +127,29 @@ impl Run {
     pub fn fragment(kind: Kind, format: &str, family: Family, grade: Grade) -> Self {
         Self {
             kind,
-            sources: vec![Source { format: format.into(), family, grade, ..Source::default() }],
+            sources: vec![Source {
+                format: format.into(),
+                family,
+                grade,
+                ..Source::default()
+            }],
             ..Self::default()
         }
     }
 
     pub fn dimension(&self, key: &str) -> Option<Sym> {
-        self.dimensions.iter().find(|dimension| dimension.key == key).map(|dimension| dimension.value)
+        self.dimensions
+            .iter()
+            .find(|dimension| dimension.key == key)
+            .map(|dimension| dimension.value)
     }
 
     /// As `dimension`, but quicker in a loop over many runs.
     pub fn get(&self, key: Sym) -> Option<Sym> {
-        self.dimensions.iter().find(|dimension| dimension.key == key).map(|dimension| dimension.value)
+        self.dimensions
+            .iter()
+            .find(|dimension| dimension.key == key)
+            .map(|dimension| dimension.value)
     }
 
     pub fn values_of(&self, keys: &[Sym]) -> Vec<Option<Sym>> {
@@ -152,7 +171,13 @@ impl Run {
             // A model's folder names it, and the rest of its path is private.
             _ if key == "model" && privacy::is_absolute_path(value) => {
                 self.set("model_path", value);
-                self.set(key, value.rsplit(['/', '\\']).find(|step| !step.is_empty()).unwrap_or_default());
+                self.set(
+                    key,
+                    value
+                        .rsplit(['/', '\\'])
+                        .find(|step| !step.is_empty())
+                        .unwrap_or_default(),
+                );
             }
             _ => self.set(key, value),
         }
@@ -169,7 +194,12 @@ impl Run {
     }
 
     pub fn set_by(&mut self, set_by: SetBy, key: &str, value: &str) {
-        self.put(Dimension { key: key.into(), value: value.into(), private: privacy::is_private(key, value), set_by });
+        self.put(Dimension {
+            key: key.into(),
+            value: value.into(),
+            private: privacy::is_private(key, value),
+            set_by,
+        });
     }
 
     pub fn put(&mut self, dimension: Dimension) {
@@ -199,7 +229,10 @@ impl Run {
     /// Adds a record, replacing one of the same tag. A number that is not finite is left out, with a notice.
     pub fn add(&mut self, record: Record) {
         if !record.value.is_finite() {
-            return self.note(Level::Note, format!("{} is {}, so it was left out.", record.tag, record.value));
+            return self.note(
+                Level::Note,
+                format!("{} is {}, so it was left out.", record.tag, record.value),
+            );
         }
         match self.records.iter_mut().find(|old| old.tag == record.tag) {
             Some(old) => *old = record,

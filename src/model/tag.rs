@@ -37,7 +37,9 @@ impl Stat {
             "p999" => Self::Percentile(9990),
             other => {
                 let percent: f64 = other.strip_prefix('p').unwrap_or(other).parse().ok()?;
-                (0.0..=100.0).contains(&percent).then(|| Self::Percentile((percent * 100.0).round() as u16))?
+                (0.0..=100.0)
+                    .contains(&percent)
+                    .then(|| Self::Percentile((percent * 100.0).round() as u16))?
             }
         })
     }
@@ -67,7 +69,11 @@ pub struct Tag {
 
 impl Tag {
     pub fn new(metric: &str, stat: Stat) -> Self {
-        Self { metric: metric.into(), stat, gpu: None }
+        Self {
+            metric: metric.into(),
+            stat,
+            gpu: None,
+        }
     }
 
     pub fn avg(metric: &str) -> Self {
@@ -81,11 +87,17 @@ impl Tag {
     /// Any text is a tag, and prints as it was written.
     pub fn parse(text: &str) -> Self {
         let on_gpu = text.rsplit_once("@gpu").and_then(|(rest, digits)| {
-            digits.parse::<u16>().ok().filter(|gpu| gpu.to_string() == digits).map(|gpu| (rest, Some(gpu)))
+            digits
+                .parse::<u16>()
+                .ok()
+                .filter(|gpu| gpu.to_string() == digits)
+                .map(|gpu| (rest, Some(gpu)))
         });
         let (rest, gpu) = on_gpu.unwrap_or((text, None));
         let with_stat = rest.rsplit_once('_').and_then(|(metric, word)| {
-            Stat::parse(word).filter(|stat| stat.to_string() == word).map(|stat| (metric, stat))
+            Stat::parse(word)
+                .filter(|stat| stat.to_string() == word)
+                .map(|stat| (metric, stat))
         });
         let (metric, stat) = with_stat.unwrap_or((rest, Stat::Plain));
         Self::new(metric, stat).on(gpu)
@@ -97,12 +109,22 @@ impl Tag {
 
     /// Orders tags as tables list them: the run's before a GPU's, and the catalogue's first.
     pub fn order(self) -> impl Ord {
-        (self.gpu.is_some(), catalogue::position(&self.metric).unwrap_or(usize::MAX), self.metric, self.gpu, self.stat)
+        (
+            self.gpu.is_some(),
+            catalogue::position(&self.metric).unwrap_or(usize::MAX),
+            self.metric,
+            self.gpu,
+            self.stat,
+        )
     }
 
     /// As `order`, but a file's own keys all tie, and so stay in the file's order.
     pub fn listing_order(self) -> impl Ord {
-        (self.gpu.is_some(), self.known().is_none(), self.known().map(|_| self.order()))
+        (
+            self.gpu.is_some(),
+            self.known().is_none(),
+            self.known().map(|_| self.order()),
+        )
     }
 
     /// Less spread is better for any metric that has a direction.

@@ -19,7 +19,10 @@ pub fn canonical(spelling: &str) -> Option<(&'static str, f64)> {
         _ => {}
     }
     let lower = spelling.to_lowercase();
-    if let Some(factor) = ["/s", "/sec", "/second"].iter().find_map(|per| lower.strip_suffix(per).and_then(bytes_in)) {
+    if let Some(factor) = ["/s", "/sec", "/second"]
+        .iter()
+        .find_map(|per| lower.strip_suffix(per).and_then(bytes_in))
+    {
         return Some((BYTES_PER_SECOND, factor));
     }
     Some(match lower.as_str() {
@@ -63,7 +66,11 @@ fn bytes_in(lower: &str) -> Option<f64> {
 
 /// Multiplies, dividing where that keeps 1,500,000 ns at exactly 1.5 ms.
 pub fn scaled(value: f64, factor: f64) -> f64 {
-    if factor < 1.0 { value / (1.0 / factor).round() } else { value * factor }
+    if factor < 1.0 {
+        value / (1.0 / factor).round()
+    } else {
+        value * factor
+    }
 }
 
 /// Splits `12.5 ms` into its number and its unit, either of which may be empty.
@@ -81,7 +88,10 @@ pub fn split_quantity(text: &str) -> (&str, &str) {
 /// Splits `Latency (ms)` or `power [W]` into its name and its unit.
 pub fn split_heading(heading: &str) -> (&str, Option<&str>) {
     let heading = heading.trim();
-    match heading.strip_suffix([')', ']']).and_then(|open| open.rsplit_once(['(', '['])) {
+    match heading
+        .strip_suffix([')', ']'])
+        .and_then(|open| open.rsplit_once(['(', '[']))
+    {
         Some((name, unit)) if !name.trim().is_empty() => (name.trim_end(), Some(unit.trim())),
         _ => (heading, None),
     }

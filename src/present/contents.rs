@@ -17,24 +17,45 @@ pub fn contents(whole: &Report, shared: &Report, choices: Choices) -> Vec<String
         [
             (report.runs().len(), "run"),
             (sum(|run| run.records.len()), "record"),
-            (sum(|run| run.profile.as_ref().map_or(0, |profile| profile.activities.len())), "profile row"),
+            (
+                sum(|run| run.profile.as_ref().map_or(0, |profile| profile.activities.len())),
+                "profile row",
+            ),
         ]
     };
     let amount = |((all, noun), (kept, _)): ((usize, &str), (usize, _))| {
-        (all > 0).then(|| if kept < all { format!("{kept} of {}", count(all, noun)) } else { count(all, noun) })
+        (all > 0).then(|| {
+            if kept < all {
+                format!("{kept} of {}", count(all, noun))
+            } else {
+                count(all, noun)
+            }
+        })
     };
     let dimensions = whole.runs().iter().flat_map(|run| &run.dimensions);
-    let private = dimensions.filter(|dimension| dimension.private).map(|dimension| dimension.key).distinct().join(", ");
+    let private = dimensions
+        .filter(|dimension| dimension.private)
+        .map(|dimension| dimension.key)
+        .distinct()
+        .join(", ");
     let lines = [
         Some(format!(
             "{}, to {DIGITS} digits, and this view.",
-            amounts(whole).into_iter().zip(amounts(shared)).filter_map(amount).join(", ")
+            amounts(whole)
+                .into_iter()
+                .zip(amounts(shared))
+                .filter_map(amount)
+                .join(", ")
         )),
         Some(format!("Dimensions: {}.", shared.keys().all().take(40).join(", "))),
         (!private.is_empty()).then(|| {
             format!(
                 "{}: {private}.",
-                if choices.private { "Private, and included" } else { "Private, and left out or given an alias" }
+                if choices.private {
+                    "Private, and included"
+                } else {
+                    "Private, and left out or given an alias"
+                }
             )
         }),
         (!choices.detail && whole.runs().iter().any(has_detail)).then(|| "Left out: chart detail.".into()),

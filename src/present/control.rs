@@ -39,7 +39,12 @@ impl Control {
         widget: Widget,
         action: impl Fn(&mut Report, &str) -> Result<(), String> + Send + Sync + 'static,
     ) -> Self {
-        Self { id: id.replace(' ', "-"), label: label.into(), widget, action: Arc::new(action) }
+        Self {
+            id: id.replace(' ', "-"),
+            label: label.into(),
+            widget,
+            action: Arc::new(action),
+        }
     }
 
     /// A control that changes only the view, and cannot fail.
@@ -62,7 +67,9 @@ impl Control {
         options: impl Iterator<Item = (String, String)>,
         change: impl Fn(&mut View, &str) + Send + Sync + 'static,
     ) -> Self {
-        let options = std::iter::once((String::new(), "Choose…".into())).chain(options).collect();
+        let options = std::iter::once((String::new(), "Choose…".into()))
+            .chain(options)
+            .collect();
         Self::view(id, label, Widget::Select(options, String::new()), move |view, value| {
             if !value.is_empty() {
                 change(view, value);

@@ -14,9 +14,20 @@ pub fn number(value: f64) -> String {
     if value != 0.0 && !(1e-4..1e15).contains(&size) {
         return format!("{value:.2e}").replace('-', "−");
     }
-    let decimals = if value.fract() == 0.0 { 0 } else { (3 - size.log10().floor() as i32).max(0) as usize };
+    let decimals = if value.fract() == 0.0 {
+        0
+    } else {
+        (3 - size.log10().floor() as i32).max(0) as usize
+    };
     // A link keeps six digits, and its recipient should see the sender's.
-    let text = format!("{:.decimals$}", if value.fract() == 0.0 { size } else { round_significant(size, 6) });
+    let text = format!(
+        "{:.decimals$}",
+        if value.fract() == 0.0 {
+            size
+        } else {
+            round_significant(size, 6)
+        }
+    );
     let (whole, fraction) = text.split_at(text.find('.').unwrap_or(text.len()));
     let groups: Vec<_> = whole.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
     format!("{}{}{fraction}", if value < 0.0 { "−" } else { "" }, groups.join(","))
@@ -66,9 +77,11 @@ impl<'a> Scale<'a> {
         // Each with the least value that it is used for.
         let steps: &[(f64, &str, f64)] = match kept {
             unit::MS => &[(1e4, "s", 1e3), (1.0, "ms", 1.0), (f64::MIN_POSITIVE, "µs", 1e-3)],
-            unit::BYTES => {
-                &[(KIB * KIB * KIB, "GiB", KIB * KIB * KIB), (KIB * KIB, "MiB", KIB * KIB), (KIB, "KiB", KIB)]
-            }
+            unit::BYTES => &[
+                (KIB * KIB * KIB, "GiB", KIB * KIB * KIB),
+                (KIB * KIB, "MiB", KIB * KIB),
+                (KIB, "KiB", KIB),
+            ],
             unit::BYTES_PER_SECOND => &[(1e9, "GB/s", 1e9), (1e6, "MB/s", 1e6), (1e3, "kB/s", 1e3)],
             "J" => &[(1e7, "MJ", 1e6), (1e4, "kJ", 1e3)],
             _ => &[],
@@ -88,11 +101,19 @@ impl<'a> Scale<'a> {
     }
 
     pub fn with_unit(self, number: &str) -> String {
-        format!("{number}{}{}", if matches!(self.unit, "" | "%") { "" } else { " " }, self.unit)
+        format!(
+            "{number}{}{}",
+            if matches!(self.unit, "" | "%") { "" } else { " " },
+            self.unit
+        )
     }
 
     pub fn titled(self, label: &str) -> String {
-        if self.unit.is_empty() { label.into() } else { format!("{label} ({})", self.unit) }
+        if self.unit.is_empty() {
+            label.into()
+        } else {
+            format!("{label} ({})", self.unit)
+        }
     }
 }
 
@@ -112,7 +133,9 @@ pub fn metric(tag: Tag) -> String {
 
 /// A tag's label, which names the statistic wherever there could be another.
 pub fn label(tag: Tag) -> String {
-    let Some(known) = tag.known() else { return tag.to_string() };
+    let Some(known) = tag.known() else {
+        return tag.to_string();
+    };
     let is_spread = known.unit == unit::MS && !known.name.ends_with("duration")
         || known.name.ends_with("_length")
         || known.unit.ends_with("user");
@@ -157,5 +180,9 @@ pub fn printable(text: &str) -> String {
 }
 
 pub fn escaped(text: &str) -> String {
-    printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+    printable(text)
+        .replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
+        .replace('"', "&quot;")
 }

@@ -24,8 +24,14 @@ pub struct Screen {
 }
 
 impl Screen {
-    pub const TEXT: Self = Self { width: 0, rows: usize::MAX };
-    pub const DOCUMENT: Self = Self { width: 1100, rows: 2000 };
+    pub const TEXT: Self = Self {
+        width: 0,
+        rows: usize::MAX,
+    };
+    pub const DOCUMENT: Self = Self {
+        width: 1100,
+        rows: 2000,
+    };
 }
 
 #[derive(Clone)]
@@ -50,13 +56,21 @@ pub fn find_table(blocks: &[Block], id: crate::model::Sym) -> Option<&Table> {
     blocks.iter().find_map(|block| match block {
         Block::Table(table) => Some(table).filter(|table| table.id == id),
         Block::Fold(_, inner) => find_table(inner, id),
-        Block::Charts(charts) => charts.iter().find_map(|chart| find_table(std::slice::from_ref(&chart.data), id)),
+        Block::Charts(charts) => charts
+            .iter()
+            .find_map(|chart| find_table(std::slice::from_ref(&chart.data), id)),
         _ => None,
     })
 }
 
 pub fn charts(blocks: &[Block]) -> impl Iterator<Item = &chart::Chart> {
-    blocks.iter().flat_map(|block| if let Block::Charts(charts) = block { &charts[..] } else { &[] })
+    blocks.iter().flat_map(|block| {
+        if let Block::Charts(charts) = block {
+            &charts[..]
+        } else {
+            &[]
+        }
+    })
 }
 
 #[derive(Clone)]

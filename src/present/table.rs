@@ -85,15 +85,26 @@ pub struct Cell {
 
 impl Column {
     pub fn text(label: &str) -> Self {
-        Self { key: label.into(), label: label.into(), tip: "", unit: None }
+        Self {
+            key: label.into(),
+            label: label.into(),
+            tip: "",
+            unit: None,
+        }
     }
 
     pub fn number(label: &str, unit: &str) -> Self {
-        Self { unit: Some((unit.into(), false)), ..Self::text(label) }
+        Self {
+            unit: Some((unit.into(), false)),
+            ..Self::text(label)
+        }
     }
 
     pub fn fixed(label: &str, unit: &str) -> Self {
-        Self { unit: Some((unit.into(), true)), ..Self::text(label) }
+        Self {
+            unit: Some((unit.into(), true)),
+            ..Self::text(label)
+        }
     }
 
     pub fn tag(tag: Tag, unit: Sym) -> Self {
@@ -107,7 +118,10 @@ impl Column {
 
 impl Cell {
     pub fn of(value: Value) -> Self {
-        Self { value, ..Self::default() }
+        Self {
+            value,
+            ..Self::default()
+        }
     }
 
     pub fn text(text: impl Into<Sym>) -> Self {
@@ -124,14 +138,27 @@ impl Cell {
 
     /// A run's name, which leads to the run.
     pub fn name(run: &Run) -> Self {
-        Self { run: Some(run.id), ..Self::text(run.name) }
+        Self {
+            run: Some(run.id),
+            ..Self::text(run.name)
+        }
     }
 
     /// A value with the file and key that it came from.
     pub fn record(run: &Run, tag: Tag) -> Self {
-        let Some(record) = run.record(tag) else { return Self::default() };
-        let file = run.sources.get(usize::from(record.source)).filter(|_| !record.derived).map(|source| source.path);
-        Self { tip: [file.unwrap_or_default(), record.key], estimated: record.estimated, ..Self::number(record.value) }
+        let Some(record) = run.record(tag) else {
+            return Self::default();
+        };
+        let file = run
+            .sources
+            .get(usize::from(record.source))
+            .filter(|_| !record.derived)
+            .map(|source| source.path);
+        Self {
+            tip: [file.unwrap_or_default(), record.key],
+            estimated: record.estimated,
+            ..Self::number(record.value)
+        }
     }
 
     pub fn toned(self, tone: Tone) -> Self {
@@ -141,7 +168,10 @@ impl Cell {
     fn show(self, scale: Scale<'_>) -> Shown {
         let (text, full) = match self.value {
             Value::Empty => (String::new(), None),
-            Value::Text(text) => (format::clipped(&text, if self.run.is_some() { 90 } else { 40 }), Some(text)),
+            Value::Text(text) => (
+                format::clipped(&text, if self.run.is_some() { 90 } else { 40 }),
+                Some(text),
+            ),
             Value::Code(name) => (kernel_name::short(&name), Some(name)),
             Value::Number(value) => (scale.show(value), None),
             Value::Written(text, _) => (text, None),
@@ -199,7 +229,15 @@ impl<'a> Source<'a> {
         length: usize,
         cell: &'a dyn Fn(usize, usize) -> Cell,
     ) -> Self {
-        Self { id, title, columns, length, cell, totals: Vec::new(), ticks: false }
+        Self {
+            id,
+            title,
+            columns,
+            length,
+            cell,
+            totals: Vec::new(),
+            ticks: false,
+        }
     }
 
     pub fn lay_out(self, view: &View, screen: Screen) -> Table {
@@ -207,27 +245,44 @@ impl<'a> Source<'a> {
         let sort = view.sorts.get(&id).and_then(|(key, descending)| {
             Some((self.columns.iter().position(|column| column.key == *key)?, *descending))
         });
-        let order =
-            sort.map_or_else(|| (0..self.length).collect(), |(column, descending)| self.sorted(column, descending));
+        let order = sort.map_or_else(
+            || (0..self.length).collect(),
+            |(column, descending)| self.sorted(column, descending),
+        );
         let last_page = self.length.saturating_sub(1) / screen.rows;
         let page = view.pages.get(&id).map_or(0, |page| last_page.min(*page));
         let rows = order.chunks(screen.rows).nth(page).unwrap_or_default();
         let scales: Vec<Scale<'_>> = (0..self.columns.len()).map(|column| self.scale(column)).collect();
         let header = |(at, (column, scale)): (usize, (&Column, &Scale<'_>))| {
-            let (descending, key, numeric) =
-                (sort.filter(|sort| sort.0 == at).map(|sort| sort.1), column.key, column.unit.is_some());
+            let (descending, key, numeric) = (
+                sort.filter(|sort| sort.0 == at).map(|sort| sort.1),
+                column.key,
+                column.unit.is_some(),
+            );
             let control = Control::view(
                 &format!("{id}-sort-{at}"),
                 &scale.titled(&column.label),
                 Widget::Button,
                 move |view, _| {
-                    view.sorts.insert(id, (key, descending.map_or(numeric, |descending| !descending)));
+                    view.sorts
+                        .insert(id, (key, descending.map_or(numeric, |descending| !descending)));
                     view.pages.shift_remove(&id);
                 },
             );
-            Header { control, tip: column.tip, numeric, descending }
+            Header {
+                control,
+                tip: column.tip,
+                numeric,
+                descending,
+            }
         };
-        let show = |cells: Vec<Cell>| cells.into_iter().zip(&scales).map(|(cell, scale)| cell.show(*scale)).collect();
+        let show = |cells: Vec<Cell>| {
+            cells
+                .into_iter()
+                .zip(&scales)
+                .map(|(cell, scale)| cell.show(*scale))
+                .collect()
+        };
         let row = |&at: &usize| {
             let cells: Vec<Cell> = (0..self.columns.len()).map(|column| (self.cell)(at, column)).collect();
             let tick = |run: RunId| {
@@ -244,9 +299,15 @@ impl<'a> Source<'a> {
                 is_total: false,
             }
         };
-        let totals = self.totals.iter().map(|cells| Row { cells: show(cells.clone()), tick: None, is_total: true });
+        let totals = self.totals.iter().map(|cells| Row {
+            cells: show(cells.clone()),
+            tick: None,
+            is_total: true,
+        });
         let turn = |label: &str, to: usize| {
-            Control::view(&format!("{id}-{label}"), label, Widget::Button, move |view, _| view.pages.extend([(id, to)]))
+            Control::view(&format!("{id}-{label}"), label, Widget::Button, move |view, _| {
+                view.pages.extend([(id, to)])
+            })
         };
         let [first, last, all] = [page * screen.rows + 1, page * screen.rows + rows.len(), self.length]
             .map(|row| format::number(row as f64));
@@ -257,7 +318,10 @@ impl<'a> Source<'a> {
             rows: rows.iter().map(row).chain(totals).collect(),
             extent: (last_page > 0).then(|| format!("Rows {first} to {last} of {all}")),
             pager: if last_page > 0 {
-                vec![turn("Previous", page.saturating_sub(1)), turn("Next", last_page.min(page + 1))]
+                vec![
+                    turn("Previous", page.saturating_sub(1)),
+                    turn("Next", last_page.min(page + 1)),
+                ]
             } else {
                 Vec::new()
             },
@@ -268,20 +332,31 @@ impl<'a> Source<'a> {
     fn sorted(&self, column: usize, descending: bool) -> Vec<usize> {
         let values = (0..self.length).map(|row| (row, (self.cell)(row, column).value));
         let (empty, mut filled): (Vec<_>, Vec<_>) = values.partition(|(_, value)| matches!(value, Value::Empty));
-        filled.order_by(|a, b| if descending { compare(&b.1, &a.1) } else { compare(&a.1, &b.1) });
+        filled.order_by(|a, b| {
+            if descending {
+                compare(&b.1, &a.1)
+            } else {
+                compare(&a.1, &b.1)
+            }
+        });
         filled.into_iter().chain(empty).map(|(row, _)| row).collect()
     }
 
     /// Chosen from a sample of all rows, so that sorting and paging keep the unit.
     fn scale(&self, column: usize) -> Scale<'static> {
         let Some((unit, false)) = self.columns[column].unit else {
-            return Scale { unit: self.columns[column].unit.unwrap_or_default().0.as_str(), size: 1.0 };
+            return Scale {
+                unit: self.columns[column].unit.unwrap_or_default().0.as_str(),
+                size: 1.0,
+            };
         };
         let sample =
-            (0..self.length).step_by(self.length / 64 + 1).filter_map(|row| match (self.cell)(row, column).value {
-                Value::Number(value) if value != 0.0 => Some(value.abs()),
-                _ => None,
-            });
+            (0..self.length)
+                .step_by(self.length / 64 + 1)
+                .filter_map(|row| match (self.cell)(row, column).value {
+                    Value::Number(value) if value != 0.0 => Some(value.abs()),
+                    _ => None,
+                });
         Scale::fitting(unit.as_str(), stats::median(sample.collect()).unwrap_or(0.0))
     }
 }

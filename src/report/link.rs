@@ -16,11 +16,21 @@ pub const MAX_UNPACKED: usize = 32 << 20;
 /// The fragment for a report that `share` has prepared; `None` if no browser could open it.
 pub fn encode(report: &Report) -> Option<String> {
     let json = Some(file::encode(report)).filter(|json| json.len() <= MAX_UNPACKED)?;
-    let mut encoder =
-        ZlibEncoder::new(Vec::new(), if json.len() < 1 << 18 { Compression::best() } else { Compression::fast() });
+    let mut encoder = ZlibEncoder::new(
+        Vec::new(),
+        if json.len() < 1 << 18 {
+            Compression::best()
+        } else {
+            Compression::fast()
+        },
+    );
     // The flush gives the digits at the end a code table of their own.
     let (text, digits) = json.split_at(json.iter().rposition(|byte| *byte == b'"').unwrap_or(0));
-    encoder.write_all(text).and_then(|()| encoder.flush()).and_then(|()| encoder.write_all(digits)).ok()?;
+    encoder
+        .write_all(text)
+        .and_then(|()| encoder.flush())
+        .and_then(|()| encoder.write_all(digits))
+        .ok()?;
     let packed = encoder.finish().ok()?;
     Some(format!("r{}.{}", file::VERSION, URL_SAFE_NO_PAD.encode(packed))).filter(|fragment| fragment.len() <= LONGEST)
 }
@@ -31,22 +41,38 @@ pub fn is_report(fragment: &str) -> bool {
 }
 
 pub fn decode(fragment: &str) -> Result<Report, Error> {
-    let (version, data) = fragment.strip_prefix('r').and_then(|rest| rest.split_once('.')).ok_or(Error::Damaged)?;
+    let (version, data) = fragment
+        .strip_prefix('r')
+        .and_then(|rest| rest.split_once('.'))
+        .ok_or(Error::Damaged)?;
     match version.parse() {
         Ok(file::VERSION) => {}
         Ok(version) if version > file::VERSION => return Err(Error::Newer(version)),
         _ => return Err(Error::Damaged),
     }
     // A sentence's punctuation often sticks to a pasted link.
-    let packed = URL_SAFE_NO_PAD.decode(data.trim_end_matches(['.', ',', ')', '>'])).map_err(|_| Error::Damaged)?;
+    let packed = URL_SAFE_NO_PAD
+        .decode(data.trim_end_matches(['.', ',', ')', '>']))
+        .map_err(|_| Error::Damaged)?;
     let mut json = Vec::new();
-    ZlibDecoder::new(&packed[..]).take(MAX_UNPACKED as u64 + 1).read_to_end(&mut json).map_err(|_| Error::Damaged)?;
-    if json.len() > MAX_UNPACKED { Err(Error::TooLarge) } else { file::decode(&json) }
+    ZlibDecoder::new(&packed[..])
+        .take(MAX_UNPACKED as u64 + 1)
+        .read_to_end(&mut json)
+        .map_err(|_| Error::Damaged)?;
+    if json.len() > MAX_UNPACKED {
+        Err(Error::TooLarge)
+    } else {
+        file::decode(&json)
+    }
 }
 
 /// For `#src=`: GitHub's own pages cannot be read by another site, but their raw files can.
 pub fn raw_address(url: &str) -> String {
-    match url.strip_prefix("https://github.com/").map(|path| path.splitn(4, '/').collect::<Vec<_>>()).as_deref() {
+    match url
+        .strip_prefix("https://github.com/")
+        .map(|path| path.splitn(4, '/').collect::<Vec<_>>())
+        .as_deref()
+    {
         Some([owner, repository, "blob" | "raw", rest]) => {
             format!("https://raw.githubusercontent.com/{owner}/{repository}/{rest}")
         }

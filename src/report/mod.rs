@@ -23,7 +23,17 @@ use crate::{
 };
 
 /// Words in the name of what is likely the baseline.
-const EARLIER: &[&str] = &["old", "base", "baseline", "before", "main", "master", "ref", "reference", "previous"];
+const EARLIER: &[&str] = &[
+    "old",
+    "base",
+    "baseline",
+    "before",
+    "main",
+    "master",
+    "ref",
+    "reference",
+    "previous",
+];
 
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub enum Error {
@@ -115,14 +125,20 @@ impl Report {
     /// How many runs there are of each kind.
     pub fn kinds(&self) -> Map<Kind, usize> {
         let mut kinds: Map<Kind, usize> = Map::default();
-        self.runs.iter().for_each(|run| *kinds.entry(run.kind).or_default() += 1);
+        self.runs
+            .iter()
+            .for_each(|run| *kinds.entry(run.kind).or_default() += 1);
         kinds.into_iter().ordered().collect()
     }
 
     /// The kind of run that tables and charts show. Kinds share too few metrics to be shown together.
     pub fn kind(&self) -> Kind {
         let kinds = self.kinds();
-        self.view.kind.filter(|kind| kinds.contains_key(kind)).or(kinds.keys().next().copied()).unwrap_or_default()
+        self.view
+            .kind
+            .filter(|kind| kinds.contains_key(kind))
+            .or(kinds.keys().next().copied())
+            .unwrap_or_default()
     }
 
     /// The runs of that kind which pass the view's filters.
@@ -132,16 +148,26 @@ impl Report {
     }
 
     fn filtered(&self, wanted: impl Fn(&Run) -> bool) -> Vec<&Run> {
-        let terms = self.view.filters.iter().map(String::as_str).chain(self.view.find.split_whitespace());
+        let terms = self
+            .view
+            .filters
+            .iter()
+            .map(String::as_str)
+            .chain(self.view.find.split_whitespace());
         let conditions: Vec<Condition> = terms.map(Condition::parse).collect();
         // Two values of one dimension mean either.
         let either = |run: &Run, condition: &Condition| {
-            conditions.iter().any(|other| condition.is_alternative_to(other) && other.holds(run))
+            conditions
+                .iter()
+                .any(|other| condition.is_alternative_to(other) && other.holds(run))
         };
         self.runs
             .iter()
             .filter(|run| {
-                wanted(run) && conditions.iter().all(|condition| condition.holds(run) || either(run, condition))
+                wanted(run)
+                    && conditions
+                        .iter()
+                        .all(|condition| condition.holds(run) || either(run, condition))
             })
             .collect()
     }
@@ -173,7 +199,10 @@ impl Report {
                     && matches!(run.status, Status::Failed | Status::Invalid)
             })
         });
-        Comparison { broken, ..compare([&baseline, &candidate], &self.keys, &self.directions, &self.view.judged) }
+        Comparison {
+            broken,
+            ..compare([&baseline, &candidate], &self.keys, &self.directions, &self.view.judged)
+        }
     }
 
     /// The baseline and the candidates: the user's, or else the two that most plainly differ.
@@ -187,7 +216,12 @@ impl Report {
             return chosen;
         }
         let runs = self.counted();
-        let key = self.keys.varying(&runs, &[Role::Configuration]).first().copied().filter(|_| runs.len() > 2);
+        let key = self
+            .keys
+            .varying(&runs, &[Role::Configuration])
+            .first()
+            .copied()
+            .filter(|_| runs.len() > 2);
         let sets = key.map(|key| {
             crate::analysis::group(&runs, &[key])
                 .into_iter()
@@ -203,7 +237,9 @@ impl Report {
                 Side::Run(id) => self.run(*id).map(|run| run.name).unwrap_or_default(),
                 Side::Set(_, value) => *value,
             };
-            name.to_lowercase().split(|c: char| !c.is_alphabetic()).any(|word| EARLIER.contains(&word))
+            name.to_lowercase()
+                .split(|c: char| !c.is_alphabetic())
+                .any(|word| EARLIER.contains(&word))
         };
         if sides.len() == 2 && is_earlier(&sides[1]) && !is_earlier(&sides[0]) {
             sides.reverse();

@@ -17,7 +17,9 @@ impl Report {
         entries.order_by(|a, b| natord::compare(&a.path, &b.path));
         let mut brought_view = false;
         entries.retain(|entry| {
-            let Outcome::Report(text) = &entry.outcome else { return true };
+            let Outcome::Report(text) = &entry.outcome else {
+                return true;
+            };
             let fate = file::decode(text.as_bytes()).map_or_else(
                 |error| Fate::Failed(error.to_string()),
                 |report| {
@@ -72,27 +74,53 @@ impl Report {
         let format = "perfdrop report".into();
         if self.runs.is_empty() {
             *self = other;
-            return Fate::Read { format, runs: self.runs.len(), notices: 0 };
+            return Fate::Read {
+                format,
+                runs: self.runs.len(),
+                notices: 0,
+            };
         }
-        let loaded: Set<_> =
-            self.runs.iter().flat_map(|run| &run.sources).map(|source| (source.path, source.digest)).collect();
+        let loaded: Set<_> = self
+            .runs
+            .iter()
+            .flat_map(|run| &run.sources)
+            .map(|source| (source.path, source.digest))
+            .collect();
         let new: Vec<&Run> = other
             .runs
             .iter()
-            .filter(|run| !run.sources.iter().any(|source| loaded.contains(&(source.path, source.digest))))
+            .filter(|run| {
+                !run.sources
+                    .iter()
+                    .any(|source| loaded.contains(&(source.path, source.digest)))
+            })
             .collect();
         if self.runs.len() + new.len() > MAX_RUNS {
             return Fate::Failed(format!("A report holds at most {MAX_RUNS} runs. Remove some first."));
         }
-        self.roles = other.roles.iter().chain(&self.roles).map(|(key, role)| (*key, *role)).collect();
-        self.directions =
-            other.directions.iter().chain(&self.directions).map(|(metric, direction)| (*metric, *direction)).collect();
+        self.roles = other
+            .roles
+            .iter()
+            .chain(&self.roles)
+            .map(|(key, role)| (*key, *role))
+            .collect();
+        self.directions = other
+            .directions
+            .iter()
+            .chain(&self.directions)
+            .map(|(metric, direction)| (*metric, *direction))
+            .collect();
         self.edit(|runs| {
-            runs.extend(
-                (join::next_id(runs)..=u32::MAX).zip(&new).map(|(id, run)| Run { id: RunId(id), ..(*run).clone() }),
-            )
+            runs.extend((join::next_id(runs)..=u32::MAX).zip(&new).map(|(id, run)| Run {
+                id: RunId(id),
+                ..(*run).clone()
+            }))
         });
-        Fate::Read { format, runs: new.len(), notices: 0 }
+        Fate::Read {
+            format,
+            runs: new.len(),
+            notices: 0,
+        }
     }
 
     /// One run: Run. Two alike: Compare. Several that differ in load: Sweep. Otherwise Runs.

@@ -22,7 +22,11 @@ pub struct Choices {
 
 impl Choices {
     /// Every run with all its detail, and nothing private.
-    pub const WHOLE: Self = Self { private: false, detail: true, view_only: false };
+    pub const WHOLE: Self = Self {
+        private: false,
+        detail: true,
+        view_only: false,
+    };
 }
 
 pub fn for_file(report: &Report, choices: Choices) -> Report {
@@ -57,7 +61,11 @@ pub fn for_link(report: &Report, choices: Choices) -> Report {
 
 pub fn has_detail(run: &Run) -> bool {
     run.detail != Detail::default()
-        || run.profile.iter().flat_map(|profile| &profile.gpus).any(|used| !used.timeline.is_empty())
+        || run
+            .profile
+            .iter()
+            .flat_map(|profile| &profile.gpus)
+            .any(|used| !used.timeline.is_empty())
 }
 
 fn keep_view(report: &Report, shared: &mut Report) {
@@ -68,7 +76,12 @@ fn keep_view(report: &Report, shared: &mut Report) {
     };
     let ids: Set<_> = in_view.iter().map(|run| run.id).collect();
     let view = &report.view;
-    let chosen = view.columns.keys().chain(&view.x).chain(&view.y).map(|key| crate::model::Tag::parse(key));
+    let chosen = view
+        .columns
+        .keys()
+        .chain(&view.x)
+        .chain(&view.y)
+        .map(|key| crate::model::Tag::parse(key));
     let limited = view
         .limits
         .iter()
@@ -87,7 +100,11 @@ fn keep_view(report: &Report, shared: &mut Report) {
         .chain(limited)
         .chain(filtered)
         .collect();
-    shared.view.sides = if view.page == Page::Compare { report.sides() } else { Vec::new() };
+    shared.view.sides = if view.page == Page::Compare {
+        report.sides()
+    } else {
+        Vec::new()
+    };
     shared.edit(|runs| {
         runs.retain(|run| ids.contains(&run.id));
         for run in runs {
@@ -99,7 +116,10 @@ fn keep_view(report: &Report, shared: &mut Report) {
                     .records
                     .iter()
                     .filter(|record| tags.contains(&record.tag))
-                    .map(|record| Record { derived: false, ..*record })
+                    .map(|record| Record {
+                        derived: false,
+                        ..*record
+                    })
                     .collect();
             }
         }
@@ -113,17 +133,26 @@ fn drop_detail(run: &mut Run) {
         .filter(|record| record.tag.metric == "goodput_within_limits")
         .for_each(|record| record.derived = false);
     run.detail = Detail::default();
-    run.profile.iter_mut().flat_map(|profile| &mut profile.gpus).for_each(|used| used.timeline.clear());
+    run.profile
+        .iter_mut()
+        .flat_map(|profile| &mut profile.gpus)
+        .for_each(|used| used.timeline.clear());
 }
 
 fn lighten(run: &mut Run) {
     let round = |value: &mut f64| {
-        *value = if value.fract() == 0.0 && value.abs() < 1e15 { *value } else { round_significant(*value, DIGITS) }
+        *value = if value.fract() == 0.0 && value.abs() < 1e15 {
+            *value
+        } else {
+            round_significant(*value, DIGITS)
+        }
     };
     (run.sources, run.own_keys) = Default::default();
     // In one order, runs with the same tags share their list of them.
     run.records.order_by_key(|record| record.tag.listing_order());
-    run.notices.iter_mut().for_each(|notice| (notice.file, notice.line) = Default::default());
+    run.notices
+        .iter_mut()
+        .for_each(|notice| (notice.file, notice.line) = Default::default());
     for record in run.records.iter_mut().filter(|_| run.profile.is_none()) {
         (record.source, record.key) = Default::default();
         round(&mut record.value);
@@ -153,13 +182,22 @@ fn lighten(run: &mut Run) {
 /// Removes private values. Where only such a value tells runs apart, an alias does.
 fn redact(report: &mut Report) {
     let mut private: Map<Sym, Set<Sym>> = Map::default();
-    for dimension in report.runs.iter().flat_map(|run| &run.dimensions).filter(|dimension| dimension.private) {
+    for dimension in report
+        .runs
+        .iter()
+        .flat_map(|run| &run.dimensions)
+        .filter(|dimension| dimension.private)
+    {
         private.entry(dimension.key).or_default().insert(dimension.value);
     }
     let all: Vec<&Run> = report.runs.iter().collect();
     let telling = report.keys.varying(&all, &[Role::Configuration, Role::Load]);
     let alias = |key: Sym, value: Sym| {
-        Some(Sym::from(format!("{} {}", key.replace('_', " "), private.get(&key)?.get_index_of(&value)? + 1)))
+        Some(Sym::from(format!(
+            "{} {}",
+            key.replace('_', " "),
+            private.get(&key)?.get_index_of(&value)? + 1
+        )))
     };
     let view = &mut report.view;
     for side in &mut view.sides {
@@ -168,13 +206,19 @@ fn redact(report: &mut Report) {
         }
     }
     for filter in &mut view.filters {
-        let aliased = filter
-            .split_once('=')
-            .and_then(|(key, value)| Some(format!("{key}={}", alias(key.trim_end_matches('!').into(), value.into())?)));
+        let aliased = filter.split_once('=').and_then(|(key, value)| {
+            Some(format!(
+                "{key}={}",
+                alias(key.trim_end_matches('!').into(), value.into())?
+            ))
+        });
         *filter = aliased.unwrap_or_else(|| without_locations(filter).into());
     }
     let reveals = |word: &str| {
-        private.values().flatten().any(|value| contains(value, &word.to_lowercase()))
+        private
+            .values()
+            .flatten()
+            .any(|value| contains(value, &word.to_lowercase()))
             && !all
                 .iter()
                 .flat_map(|run| &run.dimensions)
@@ -190,7 +234,13 @@ fn redact(report: &mut Report) {
     view.sorts.retain(|_, (column, _)| {
         without_locations(column) == **column && !private.values().any(|values| values.contains(column))
     });
-    let scrub = |text: Sym| if text.contains(['/', '\\']) { Sym::new(&without_locations(&text)) } else { text };
+    let scrub = |text: Sym| {
+        if text.contains(['/', '\\']) {
+            Sym::new(&without_locations(&text))
+        } else {
+            text
+        }
+    };
     let redact_run = |run: &mut Run| {
         let own: Vec<Sym> = run
             .dimensions
@@ -199,11 +249,16 @@ fn redact(report: &mut Report) {
             .map(|dimension| dimension.value)
             .collect();
         let clean = |text: &str| {
-            without_locations(&own.iter().fold(text.to_owned(), |text, value| text.replace(value.as_str(), "…")))
-                .into_owned()
+            without_locations(
+                &own.iter()
+                    .fold(text.to_owned(), |text, value| text.replace(value.as_str(), "…")),
+            )
+            .into_owned()
         };
         run.own_keys.clear();
-        run.notices.iter_mut().for_each(|notice| notice.text = clean(&notice.text));
+        run.notices
+            .iter_mut()
+            .for_each(|notice| notice.text = clean(&notice.text));
         run.name = if run.named { clean(&run.name).into() } else { run.name };
         run.records
             .iter_mut()
@@ -212,11 +267,15 @@ fn redact(report: &mut Report) {
             .iter_mut()
             .flat_map(|profile| &mut profile.activities)
             .for_each(|activity| activity.name = scrub(activity.name));
-        run.dimensions.retain(|dimension| !dimension.private || telling.contains(&dimension.key));
+        run.dimensions
+            .retain(|dimension| !dimension.private || telling.contains(&dimension.key));
         for dimension in &mut run.dimensions {
             if dimension.private {
-                (dimension.value, dimension.private, dimension.set_by) =
-                    (alias(dimension.key, dimension.value).unwrap_or_default(), false, SetBy::User);
+                (dimension.value, dimension.private, dimension.set_by) = (
+                    alias(dimension.key, dimension.value).unwrap_or_default(),
+                    false,
+                    SetBy::User,
+                );
             }
             dimension.key = scrub(dimension.key);
         }

@@ -125,7 +125,15 @@ impl From<&Report> for Stored {
     fn from(report: &Report) -> Self {
         let mut shapes = Set::default();
         let (runs, values) = report.runs.iter().map(|run| StoredRun::new(run, &mut shapes)).unzip();
-        let Report { title, note, view, roles, directions, goodput, .. } = report.clone();
+        let Report {
+            title,
+            note,
+            view,
+            roles,
+            directions,
+            goodput,
+            ..
+        } = report.clone();
         Self {
             perfdrop: VERSION,
             title,
@@ -143,13 +151,27 @@ impl From<&Report> for Stored {
 
 impl Stored {
     pub fn into_report(self) -> Result<Report, &'static str> {
-        let Self { perfdrop, title, note, view, roles, directions, goodput, shapes, runs, values } = self;
+        let Self {
+            perfdrop,
+            title,
+            note,
+            view,
+            roles,
+            directions,
+            goodput,
+            shapes,
+            runs,
+            values,
+        } = self;
         let ids: Set<u32> = runs.iter().map(|run| run.id).filter(|id| *id < u32::MAX / 2).collect();
         if perfdrop != VERSION || runs.len() > MAX_RUNS || ids.len() < runs.len() || values.len() != runs.len() {
             return Err("its version, or the number or ids of its runs, is wrong");
         }
-        let runs: Option<Vec<Run>> =
-            runs.into_iter().zip(values).map(|(run, values)| run.into_run(&shapes, values)).collect();
+        let runs: Option<Vec<Run>> = runs
+            .into_iter()
+            .zip(values)
+            .map(|(run, values)| run.into_run(&shapes, values))
+            .collect();
         let mut report = Report {
             title,
             note,
@@ -168,8 +190,11 @@ impl Stored {
 impl StoredRun {
     fn new(run: &Run, shapes: &mut Set<Shape>) -> (Self, Vec<Number>) {
         // Derived records and a profile's totals are worked out again on opening.
-        let records: Vec<&Record> =
-            run.records.iter().filter(|record| !record.derived && run.profile.is_none()).collect();
+        let records: Vec<&Record> = run
+            .records
+            .iter()
+            .filter(|record| !record.derived && run.profile.is_none())
+            .collect();
         let has_origins = records.iter().any(|record| !record.key.is_empty());
         let shape = Shape {
             kind: run.kind,
@@ -186,7 +211,11 @@ impl StoredRun {
                 .filter(|(_, record)| !record.unit.is_empty() && record.tag.known().is_none())
                 .map(|(at, record)| (at, record.unit))
                 .collect(),
-            origins: records.iter().filter(|_| has_origins).map(|record| (record.source, record.key)).collect(),
+            origins: records
+                .iter()
+                .filter(|_| has_origins)
+                .map(|record| (record.source, record.key))
+                .collect(),
         };
         let stored = Self {
             id: run.id.0,
@@ -197,7 +226,15 @@ impl StoredRun {
             sources: run
                 .sources
                 .iter()
-                .map(|source| (source.path, source.format, source.family, source.grade, format!("{:x}", source.digest)))
+                .map(|source| {
+                    (
+                        source.path,
+                        source.format,
+                        source.family,
+                        source.grade,
+                        format!("{:x}", source.digest),
+                    )
+                })
                 .collect(),
             notices: run
                 .notices
@@ -224,7 +261,11 @@ impl StoredRun {
                 .iter()
                 .map(|series| (series.metric, series.gpu, series.points.clone()))
                 .collect(),
-            own_keys: run.own_keys.iter().map(|own| (own.key, own.json, own.is_metric)).collect(),
+            own_keys: run
+                .own_keys
+                .iter()
+                .map(|own| (own.key, own.json, own.is_metric))
+                .collect(),
         };
         (stored, records.iter().map(|record| Number(record.value)).collect())
     }
@@ -245,14 +286,30 @@ impl StoredRun {
             }
         };
         let record = |(at, (&tag, Number(value)))| {
-            let ((source, key), plain) =
-                (shape.origins.get(at).copied().unwrap_or_default(), Record::new(tag, value, ""));
-            let unit =
-                shape.units.binary_search_by_key(&at, |unit| unit.0).map_or(plain.unit, |found| shape.units[found].1);
-            Record { unit, estimated: flagged(&shape.estimated, at), source, key, ..plain }
+            let ((source, key), plain) = (
+                shape.origins.get(at).copied().unwrap_or_default(),
+                Record::new(tag, value, ""),
+            );
+            let unit = shape
+                .units
+                .binary_search_by_key(&at, |unit| unit.0)
+                .map_or(plain.unit, |found| shape.units[found].1);
+            Record {
+                unit,
+                estimated: flagged(&shape.estimated, at),
+                source,
+                key,
+                ..plain
+            }
         };
         let source = |(path, format, family, grade, digest): (_, _, _, _, String)| {
-            Some(Source { path, format, family, grade, digest: u64::from_str_radix(&digest, 16).ok()? })
+            Some(Source {
+                path,
+                format,
+                family,
+                grade,
+                digest: u64::from_str_radix(&digest, 16).ok()?,
+            })
         };
         let mut run = Run {
             id: RunId(self.id),
@@ -261,7 +318,13 @@ impl StoredRun {
             kind: shape.kind,
             status: self.status,
             sources: self.sources.into_iter().map(source).collect::<Option<_>>()?,
-            dimensions: shape.dimensions.iter().zip(self.dimensions).enumerate().map(dimension).collect(),
+            dimensions: shape
+                .dimensions
+                .iter()
+                .zip(self.dimensions)
+                .enumerate()
+                .map(dimension)
+                .collect(),
             records: shape.tags.iter().zip(values).enumerate().map(record).collect(),
             result: shape.result,
             profile: None,
@@ -276,9 +339,18 @@ impl StoredRun {
             notices: self
                 .notices
                 .into_iter()
-                .map(|(level, text, file, line)| Notice { level, text, file, line })
+                .map(|(level, text, file, line)| Notice {
+                    level,
+                    text,
+                    file,
+                    line,
+                })
                 .collect(),
-            own_keys: self.own_keys.into_iter().map(|(key, json, is_metric)| OwnKey { key, json, is_metric }).collect(),
+            own_keys: self
+                .own_keys
+                .into_iter()
+                .map(|(key, json, is_metric)| OwnKey { key, json, is_metric })
+                .collect(),
         };
         if let Some(profile) = self.profile {
             run.set_profile(profile.into_profile()?);
@@ -290,15 +362,24 @@ impl StoredRun {
 impl StoredRequests {
     fn into_requests(self) -> Requests {
         let request = |(at, values): (usize, [Option<f64>; 7])| {
-            let mut request = Request { failed: flagged(&self.failed, at), ..Request::default() };
-            request.values_mut().into_iter().zip(values).for_each(|(field, value)| *field = value);
+            let mut request = Request {
+                failed: flagged(&self.failed, at),
+                ..Request::default()
+            };
+            request
+                .values_mut()
+                .into_iter()
+                .zip(values)
+                .for_each(|(field, value)| *field = value);
             request
         };
         Requests {
             rows: self.rows.into_iter().enumerate().map(request).collect(),
             seconds: self.seconds,
             gap_by_position: self.gap_by_position,
-            gaps: self.gaps.map(|(start, width, counts)| Histogram { start, width, counts }),
+            gaps: self
+                .gaps
+                .map(|(start, width, counts)| Histogram { start, width, counts }),
             reasoning: self.reasoning,
         }
     }

@@ -53,7 +53,9 @@ sparse!(
 );
 
 fn column<T: Default + PartialEq>(rows: &[Activity], cell: impl Fn(&Activity) -> T) -> Vec<T> {
-    Some(rows.iter().map(cell).collect_vec()).filter(|cells| !cells.iter().all(is_default)).unwrap_or_default()
+    Some(rows.iter().map(cell).collect_vec())
+        .filter(|cells| !cells.iter().all(is_default))
+        .unwrap_or_default()
 }
 
 fn cell<T: Clone + Default>(column: &[T], at: usize) -> T {
@@ -74,14 +76,25 @@ impl From<&Profile> for StoredProfile {
             bytes: column(rows, |row| row.bytes),
             delay: column(rows, |row| row.delay),
             launch: column(rows, |row| {
-                row.launch.map(|launch| (launch.grid, launch.block, launch.registers, launch.shared_bytes))
+                row.launch
+                    .map(|launch| (launch.grid, launch.block, launch.registers, launch.shared_bytes))
             }),
             attributed: column(rows, |row| row.attributed.map(|time| (time.total, time.own))),
             counters: column(rows, |row| {
-                row.counters.iter().map(|counter| (counter.name, counter.unit, counter.value)).collect()
+                row.counters
+                    .iter()
+                    .map(|counter| (counter.name, counter.unit, counter.value))
+                    .collect()
             }),
         };
-        let gpu = |GpuUse { gpu, span, busy, exposed_communication, timeline_span, timeline }| StoredGpu {
+        let gpu = |GpuUse {
+                       gpu,
+                       span,
+                       busy,
+                       exposed_communication,
+                       timeline_span,
+                       timeline,
+                   }| StoredGpu {
             gpu,
             span,
             busy,
@@ -90,7 +103,11 @@ impl From<&Profile> for StoredProfile {
             timeline,
         };
         Self {
-            rows: profile.activities.chunk_by(|a, b| a.group == b.group).map(rows).collect(),
+            rows: profile
+                .activities
+                .chunk_by(|a, b| a.group == b.group)
+                .map(rows)
+                .collect(),
             gpus: profile.gpus.iter().cloned().map(gpu).collect(),
             short_launches: profile.short_launches,
             pageable: profile.pageable_ns,
@@ -126,7 +143,14 @@ impl StoredProfile {
             used.timeline.len() <= Category::ALL.len()
                 && used.timeline.iter().all(|(_, shares)| shares.len() == TIMELINE_BINS)
         };
-        let gpu = |StoredGpu { gpu, span, busy, exposed_communication, timeline_span, timeline }| GpuUse {
+        let gpu = |StoredGpu {
+                       gpu,
+                       span,
+                       busy,
+                       exposed_communication,
+                       timeline_span,
+                       timeline,
+                   }| GpuUse {
             gpu,
             span,
             busy,

@@ -37,7 +37,8 @@ impl From<Side> for Sym {
 impl From<Sym> for Side {
     fn from(text: Sym) -> Self {
         let run = || Self::Run(RunId(text.parse().unwrap_or(u32::MAX)));
-        text.split_once('\t').map_or_else(run, |(key, value)| Self::Set(key.into(), value.into()))
+        text.split_once('\t')
+            .map_or_else(run, |(key, value)| Self::Set(key.into(), value.into()))
     }
 }
 

@@ -27,12 +27,18 @@ impl CsvLine {
         }
         self.reader.reset();
         let (_, _, written, closed) = self.reader.read_record(line.as_bytes(), &mut self.text, &mut self.ends);
-        let (result, _, _, last) = self.reader.read_record(&[], &mut self.text[written..], &mut self.ends[closed..]);
+        let (result, _, _, last) = self
+            .reader
+            .read_record(&[], &mut self.text[written..], &mut self.ends[closed..]);
         let (ReadRecordResult::Record, Ok(text)) = (result, str::from_utf8(&self.text[..written])) else {
             return Vec::new();
         };
         let mut start = 0;
-        let cell = |&end: &usize| text.get(std::mem::replace(&mut start, end)..end).unwrap_or_default().trim_ascii();
+        let cell = |&end: &usize| {
+            text.get(std::mem::replace(&mut start, end)..end)
+                .unwrap_or_default()
+                .trim_ascii()
+        };
         self.ends[..closed + last].iter().map(cell).collect()
     }
 }
@@ -41,17 +47,29 @@ impl CsvLine {
 pub fn rule_ends(line: &str) -> Option<Vec<usize>> {
     let bytes = line.as_bytes();
     let is_rule = line.trim_ascii_start().starts_with("--") && bytes.iter().all(|byte| matches!(byte, b'-' | b' '));
-    is_rule.then(|| (1..=bytes.len()).filter(|&at| bytes[at - 1] == b'-' && bytes.get(at) != Some(&b'-')).collect())
+    is_rule.then(|| {
+        (1..=bytes.len())
+            .filter(|&at| bytes[at - 1] == b'-' && bytes.get(at) != Some(&b'-'))
+            .collect()
+    })
 }
 
 /// Cuts a line at columns. The last cell takes the rest of the line.
 pub fn cut_at<'a>(line: &'a str, ends: &[usize]) -> Vec<&'a str> {
     let (mut start, is_ascii) = (0, line.is_ascii());
     let offset = |end: usize| {
-        if is_ascii { end.min(line.len()) } else { line.char_indices().nth(end).map_or(line.len(), |found| found.0) }
+        if is_ascii {
+            end.min(line.len())
+        } else {
+            line.char_indices().nth(end).map_or(line.len(), |found| found.0)
+        }
     };
     let cell = |(column, &end): (usize, &usize)| {
-        let end = if column + 1 == ends.len() { line.len() } else { offset(end).max(start) };
+        let end = if column + 1 == ends.len() {
+            line.len()
+        } else {
+            offset(end).max(start)
+        };
         line[std::mem::replace(&mut start, end)..end].trim_ascii()
     };
     ends.iter().enumerate().map(cell).collect()
@@ -80,7 +98,12 @@ pub fn words_then_rest<const N: usize>(mut line: &str) -> Option<([&str; N], &st
 /// The position of the first heading that is one of the names, whatever its unit.
 pub fn column(header: &[&str], names: &[&str]) -> Option<usize> {
     let matches = |heading: &str, name: &str| {
-        crate::model::unit::split_heading(heading).0.trim_end_matches('*').eq_ignore_ascii_case(name)
+        crate::model::unit::split_heading(heading)
+            .0
+            .trim_end_matches('*')
+            .eq_ignore_ascii_case(name)
     };
-    names.iter().find_map(|name| header.iter().position(|heading| matches(heading, name)))
+    names
+        .iter()
+        .find_map(|name| header.iter().position(|heading| matches(heading, name)))
 }

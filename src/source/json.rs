@@ -61,14 +61,16 @@ impl<'a> Lookup<'a> for Json<'a> {
 
     fn at(&self, paths: &str) -> Option<&Json<'a>> {
         paths.as_bytes().split(|byte| *byte == b'|').find_map(|path| {
-            let found = path.split(|byte| *byte == b'>').try_fold(self, |value, step| match value {
-                Json::Array(items) => items.get(str::from_utf8(step).ok()?.parse::<usize>().ok()?),
-                _ => value
-                    .members()
-                    .iter()
-                    .rfind(|(key, _)| key.as_bytes().eq_ignore_ascii_case(step))
-                    .map(|member| &member.1),
-            });
+            let found = path
+                .split(|byte| *byte == b'>')
+                .try_fold(self, |value, step| match value {
+                    Json::Array(items) => items.get(str::from_utf8(step).ok()?.parse::<usize>().ok()?),
+                    _ => value
+                        .members()
+                        .iter()
+                        .rfind(|(key, _)| key.as_bytes().eq_ignore_ascii_case(step))
+                        .map(|member| &member.1),
+                });
             found.filter(|value| !matches!(value, Json::Null))
         })
     }
@@ -90,7 +92,12 @@ impl<'a> Lookup<'a> for Json<'a> {
             Json::Int(integer) => integer.to_string().into(),
             Json::BigInt(integer) => integer.to_string().into(),
             Json::Float(float) => float.to_string().into(),
-            Json::Array(items) => items.iter().map(Lookup::text).collect::<Option<Vec<_>>>()?.join(", ").into(),
+            Json::Array(items) => items
+                .iter()
+                .map(Lookup::text)
+                .collect::<Option<Vec<_>>>()?
+                .join(", ")
+                .into(),
             Json::Null | Json::Object(_) => return None,
         })
     }

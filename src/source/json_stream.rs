@@ -45,7 +45,10 @@ impl Walker {
         let (bytes, mut at) = (text.as_bytes(), 0);
         let lines_to = |end: usize| memchr::memchr_iter(b'\n', &bytes[..end]).count();
         loop {
-            at += bytes[at..].iter().take_while(|byte| byte.is_ascii_whitespace() || **byte == b',').count();
+            at += bytes[at..]
+                .iter()
+                .take_while(|byte| byte.is_ascii_whitespace() || **byte == b',')
+                .count();
             if at == bytes.len() {
                 break;
             }
@@ -53,7 +56,8 @@ impl Walker {
                 Step::Took(length) => at += length,
                 Step::Fault(length, cause) => {
                     self.skipped += 1;
-                    self.first_fault.get_or_insert_with(|| ((self.lines + lines_to(at) + 1) as u32, cause));
+                    self.first_fault
+                        .get_or_insert_with(|| ((self.lines + lines_to(at) + 1) as u32, cause));
                     at += length;
                 }
                 Step::Wait => break,
@@ -97,7 +101,9 @@ impl Walker {
             Err(error) if ran_out(&error) => return Step::Wait,
             Err(error) => error,
         };
-        let Some((length, repaired)) = repair(value, self.open.is_empty()) else { return Step::Wait };
+        let Some((length, repaired)) = repair(value, self.open.is_empty()) else {
+            return Step::Wait;
+        };
         match visitor.element(key, &repaired) {
             Ok(_) => Step::Took(start + length),
             Err(_) => Step::Fault(start + length, error.error_type.to_string()),
@@ -108,7 +114,10 @@ impl Walker {
 /// Whether text starts like an object or an array of objects, and not like `[INFO]` or `{name}`.
 pub fn starts_document(text: &[u8]) -> bool {
     let second = text.get(1..).and_then(|rest| rest.trim_ascii_start().first());
-    matches!((text.first(), second), (Some(b'{'), Some(b'"' | b'}') | None) | (Some(b'['), Some(b'{' | b']') | None))
+    matches!(
+        (text.first(), second),
+        (Some(b'{'), Some(b'"' | b'}') | None) | (Some(b'['), Some(b'{' | b']') | None)
+    )
 }
 
 /// A member's key and where its value starts, or `None` if that has not come yet.

@@ -29,7 +29,10 @@ pub fn decimal_mark(text: &str) -> Option<Mark> {
         digits(first) && digits(fraction) && groups.all(|group| leads_groups && group.len() == 3 && digits(group))
     };
     let mark = match (fits('.'), fits(',')) {
-        (true, true) => mantissa.chars().find(|c| matches!(c, '.' | ',')).map_or(Mark::None, Mark::Unsure),
+        (true, true) => mantissa
+            .chars()
+            .find(|c| matches!(c, '.' | ','))
+            .map_or(Mark::None, Mark::Unsure),
         (true, false) => Mark::Sure('.'),
         (false, true) if text.parse::<Ipv4Addr>().is_err() => Mark::Sure(','),
         _ => return None,
@@ -39,10 +42,15 @@ pub fn decimal_mark(text: &str) -> Option<Mark> {
 
 /// The number as Rust and JSON write it, given its decimal mark. Groups may be of any length.
 pub fn plain(text: &str, decimal: char) -> Cow<'_, str> {
-    if text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-' || byte == b'.' && decimal == '.') {
+    if text
+        .bytes()
+        .all(|byte| byte.is_ascii_alphanumeric() || byte == b'-' || byte == b'.' && decimal == '.')
+    {
         return text.into();
     }
-    let kept = text.chars().filter(|c| *c != other_mark(decimal) && !SPACERS.contains(c));
+    let kept = text
+        .chars()
+        .filter(|c| *c != other_mark(decimal) && !SPACERS.contains(c));
     kept.map(|c| match c {
         ',' => '.',
         '−' => '-',
@@ -52,11 +60,18 @@ pub fn plain(text: &str, decimal: char) -> Cow<'_, str> {
 }
 
 pub fn parse(text: &str, decimal: char) -> Option<f64> {
-    plain(text, decimal).parse().ok().filter(|number: &f64| number.is_finite())
+    plain(text, decimal)
+        .parse()
+        .ok()
+        .filter(|number: &f64| number.is_finite())
 }
 
 /// Digits alone, as an integer. Checking each step for overflow would cost a 128-bit product on wasm.
 pub fn digits(text: &[u8]) -> Option<i64> {
     let push = |value: u64, byte: &u8| byte.is_ascii_digit().then(|| value * 10 + u64::from(byte - b'0'));
-    (1..=19).contains(&text.len()).then(|| text.iter().try_fold(0, push))??.try_into().ok()
+    (1..=19)
+        .contains(&text.len())
+        .then(|| text.iter().try_fold(0, push))??
+        .try_into()
+        .ok()
 }

@@ -27,19 +27,29 @@ impl Sheet {
     /// `None` if the text is no table.
     pub fn parse(text: &str) -> Option<Self> {
         let shape = |delimiter: u8| {
-            let widths =
-                rows(text, delimiter).take(ROWS_TO_JUDGE_BY).map(|row| row.cells.len()).sorted().dedup_with_count();
+            let widths = rows(text, delimiter)
+                .take(ROWS_TO_JUDGE_BY)
+                .map(|row| row.cells.len())
+                .sorted()
+                .dedup_with_count();
             let (count, width) = widths.filter(|(_, width)| *width > 1).max()?;
             Some((count, width, delimiter))
         };
-        let (_, width, delimiter) = DELIMITERS.into_iter().rev().filter_map(shape).max_by_key(|shape| shape.0)?;
+        let (_, width, delimiter) = DELIMITERS
+            .into_iter()
+            .rev()
+            .filter_map(shape)
+            .max_by_key(|shape| shape.0)?;
         let is_header = |row: &Row| {
             let filled = row.cells.iter().filter(|cell| !cell.is_empty()).count();
             filled >= 2
                 && (row.cells.len() >= width && filled * 2 >= width || row.cells[0].eq_ignore_ascii_case("metric"))
         };
         let mut rows: Vec<Row> = rows(text, delimiter).skip_while(|row| !is_header(row)).collect();
-        rows.first_mut()?.cells.iter_mut().for_each(|heading| *heading = narrowed(heading.as_str().into()).into());
+        rows.first_mut()?
+            .cells
+            .iter_mut()
+            .for_each(|heading| *heading = narrowed(heading.as_str().into()).into());
         take_in_units(&mut rows);
         // A spreadsheet's own sums are no runs.
         let is_sum = |row: &mut Row| {
@@ -71,7 +81,10 @@ impl Sheet {
             seen[column].1 |= mark == Some(Mark::Sure(','));
         }
         let agreed = |(point, comma): (bool, bool)| (point != comma).then_some(if point { '.' } else { ',' });
-        let in_file = agreed(seen.iter().fold((false, false), |all, column| (all.0 || column.0, all.1 || column.1)));
+        let in_file = agreed(
+            seen.iter()
+                .fold((false, false), |all, column| (all.0 || column.0, all.1 || column.1)),
+        );
         for row in &mut self.rows[1..] {
             for (column, cell) in row.cells.iter_mut().enumerate() {
                 let decimal = match mark_of(column, cell) {
@@ -80,7 +93,10 @@ impl Sheet {
                     Some(Mark::Sure(mark)) => mark,
                     Some(Mark::Unsure(mark)) => {
                         let usual = (mark == '.' && self.delimiter != b';').then_some('.');
-                        agreed(seen[column]).or(in_file).or(usual).ok_or_else(|| ambiguous(cell, mark, row.line))?
+                        agreed(seen[column])
+                            .or(in_file)
+                            .or(usual)
+                            .ok_or_else(|| ambiguous(cell, mark, row.line))?
                     }
                 };
                 let (number, unit) = unit::split_quantity(cell);
@@ -96,7 +112,10 @@ impl Sheet {
 /// Moves a row of units into the header above it.
 fn take_in_units(rows: &mut Vec<Row>) {
     let bare = |cell: &String| cell.trim_matches(['(', ')', '[', ']']).to_owned();
-    let units: Vec<String> = rows.get(1).map(|row| row.cells.iter().map(bare).collect()).unwrap_or_default();
+    let units: Vec<String> = rows
+        .get(1)
+        .map(|row| row.cells.iter().map(bare).collect())
+        .unwrap_or_default();
     let is_unit = |cell: &String| unit::canonical(cell).is_some();
     let has_digits = |cells: &[String]| cells.iter().any(|cell| cell.contains(|c: char| c.is_ascii_digit()));
     if !has_digits(&units) && units.iter().skip(1).any(is_unit) && rows.get(2).is_some_and(|row| has_digits(&row.cells))
@@ -115,7 +134,10 @@ fn take_in_units(rows: &mut Vec<Row>) {
 
 fn ambiguous(cell: &str, mark: char, line: u32) -> String {
     let number = unit::split_quantity(cell).0;
-    let (small, large) = (number::plain(number, mark), number::plain(number, number::other_mark(mark)));
+    let (small, large) = (
+        number::plain(number, mark),
+        number::plain(number, number::other_mark(mark)),
+    );
     format!(
         "“{cell}” on line {line} is ambiguous: it may mean {small} or {large}, and no other number in the file tells which. \
          Save the file without thousands separators, with commas between cells and a decimal point."
@@ -125,16 +147,27 @@ fn ambiguous(cell: &str, mark: char, line: u32) -> String {
 fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {
     let cell = |cell: &str| {
         let narrow = narrowed(cell.into());
-        if narrow.starts_with(|c: char| c.is_ascii_digit()) { narrow.trim() } else { cell.trim() }.into()
+        if narrow.starts_with(|c: char| c.is_ascii_digit()) {
+            narrow.trim()
+        } else {
+            cell.trim()
+        }
+        .into()
     };
     let mut builder = csv::ReaderBuilder::new();
-    let reader = builder.delimiter(delimiter).has_headers(false).flexible(true).from_reader(text.as_bytes());
+    let reader = builder
+        .delimiter(delimiter)
+        .has_headers(false)
+        .flexible(true)
+        .from_reader(text.as_bytes());
     let rows = reader.into_records().flatten().map(move |record| Row {
         line: record.position().map_or(0, |position| position.line() as u32),
         cells: record.iter().map(cell).collect(),
     });
     // Markdown's fences, and the dashes under its header, are as empty as a blank row.
     rows.filter(|row| {
-        !row.cells.iter().all(|cell| cell.starts_with("```") || cell.chars().all(|c| c == '-' || c == ':'))
+        !row.cells
+            .iter()
+            .all(|cell| cell.starts_with("```") || cell.chars().all(|c| c == '-' || c == ':'))
     })
 }

@@ -73,10 +73,16 @@ impl Splitter {
         (checked.cksum().ok()? == header.cksum().ok()?).then_some(())?;
         let kind = header.entry_type();
         let is_name = matches!(kind, EntryType::GNULongName | EntryType::XHeader);
-        self.remaining = header.entry_size().ok().filter(|size| !is_name || *size <= LONGEST_NAME)?;
+        self.remaining = header
+            .entry_size()
+            .ok()
+            .filter(|size| !is_name || *size <= LONGEST_NAME)?;
         if !is_name {
             self.remaining = self.next_size.take().unwrap_or(self.remaining);
-            let path = self.next_path.take().unwrap_or_else(|| String::from_utf8_lossy(&header.path_bytes()).into());
+            let path = self
+                .next_path
+                .take()
+                .unwrap_or_else(|| String::from_utf8_lossy(&header.path_bytes()).into());
             if kind == EntryType::Regular {
                 on(Event::Start(path));
             }

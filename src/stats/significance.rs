@@ -25,7 +25,10 @@ pub fn welch(a: &[f64], b: &[f64]) -> Welch {
     let freedom = (va + vb).powi(2) / (va * va / (a.len() - 1) as f64 + vb * vb / (b.len() - 1) as f64);
     let tail = freedom / (freedom + (difference / error).powi(2));
     if !freedom.is_finite() || !(0.0..=1.0).contains(&tail) {
-        return Welch { p: if difference == 0.0 { 1.0 } else { 0.0 }, interval: (difference, difference) };
+        return Welch {
+            p: if difference == 0.0 { 1.0 } else { 0.0 },
+            interval: (difference, difference),
+        };
     }
     let critical = (freedom * (1.0 / puruspe::invbetai(ALPHA, freedom / 2.0, 0.5) - 1.0)).sqrt();
     Welch {

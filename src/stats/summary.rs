@@ -27,11 +27,14 @@ pub fn percentile(sorted: &[f64], percent: f64) -> Option<f64> {
 
 /// GenAI-Perf's 13 statistics, or none for an empty sample. The deviation divides by n.
 pub fn summarise(sorted: &[f64]) -> Vec<(Stat, f64)> {
-    let (Some(&min), Some(&max)) = (sorted.first(), sorted.last()) else { return Vec::new() };
+    let (Some(&min), Some(&max)) = (sorted.first(), sorted.last()) else {
+        return Vec::new();
+    };
     let mean = mean(sorted);
     let variance = sorted.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / sorted.len() as f64;
-    let percentiles =
-        PERCENTILES.iter().filter_map(|&p| Some((Stat::Percentile(p * 100), percentile(sorted, p.into())?)));
+    let percentiles = PERCENTILES
+        .iter()
+        .filter_map(|&p| Some((Stat::Percentile(p * 100), percentile(sorted, p.into())?)));
     [(Stat::Avg, mean), (Stat::Min, min)]
         .into_iter()
         .chain(percentiles)
@@ -42,8 +45,16 @@ pub fn summarise(sorted: &[f64]) -> Vec<(Stat, f64)> {
 /// Between 8 and 60 bins, by the size of the sample.
 pub fn histogram(sorted: &[f64]) -> Option<Histogram> {
     let (&start, &end) = (sorted.first()?, sorted.last()?);
-    let bins = if start == end { 1 } else { (sorted.len().isqrt() * 2).clamp(8, 60) };
-    let width = if start == end { start.abs().max(1.0) / 100.0 } else { (end - start) / bins as f64 };
+    let bins = if start == end {
+        1
+    } else {
+        (sorted.len().isqrt() * 2).clamp(8, 60)
+    };
+    let width = if start == end {
+        start.abs().max(1.0) / 100.0
+    } else {
+        (end - start) / bins as f64
+    };
     let mut counts = vec![0; bins];
     for value in sorted {
         counts[(((value - start) / width) as usize).min(bins - 1)] += 1;

@@ -12,6 +12,12 @@ pub mod worker;
 const SMALL_FILE: f64 = 1_048_576.0;
 
 fn describe(error: &wasm_bindgen::JsValue) -> String {
-    let message = js_sys::Reflect::get(error, &"message".into()).ok().and_then(|message| message.as_string());
-    message.or_else(|| error.as_string()).unwrap_or_else(|| "no reason was given".into()).trim_end_matches('.').into()
+    let message = js_sys::Reflect::get(error, &"message".into())
+        .ok()
+        .and_then(|message| message.as_string());
+    message
+        .or_else(|| error.as_string())
+        .unwrap_or_else(|| "no reason was given".into())
+        .trim_end_matches('.')
+        .into()
 }

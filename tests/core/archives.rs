@@ -24,7 +24,9 @@ fn tar(files: &[File]) -> Vec<u8> {
 fn zip(files: &[File]) -> Vec<u8> {
     let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (path, bytes) in files {
-        archive.start_file(path, zip::write::SimpleFileOptions::default()).unwrap();
+        archive
+            .start_file(path, zip::write::SimpleFileOptions::default())
+            .unwrap();
         archive.write_all(bytes).unwrap();
     }
     archive.finish().unwrap().into_inner()
@@ -33,7 +35,12 @@ fn zip(files: &[File]) -> Vec<u8> {
 #[test]
 fn an_archive_gives_the_runs_of_its_folder() {
     let files = fixtures("");
-    for archive in [tar(&files), gzip(&tar(&files)), zip(&files), zip(&[file("artifact.tgz", gzip(&tar(&files)))])] {
+    for archive in [
+        tar(&files),
+        gzip(&tar(&files)),
+        zip(&files),
+        zip(&[file("artifact.tgz", gzip(&tar(&files)))]),
+    ] {
         assert_eq!(content(&read(archive)), content(&report(&files)));
     }
 }
@@ -41,7 +48,10 @@ fn an_archive_gives_the_runs_of_its_folder() {
 #[test]
 fn gzip_members_follow_each_other() {
     let trace = &files("samples/pytorch")[0].1;
-    assert_eq!(content(&read([gzip(&trace[..5000]), gzip(&trace[5000..])].concat())), content(&read(trace)));
+    assert_eq!(
+        content(&read([gzip(&trace[..5000]), gzip(&trace[5000..])].concat())),
+        content(&read(trace))
+    );
 }
 
 #[test]
@@ -51,7 +61,8 @@ fn a_cut_archive_fails_and_marks_what_it_kept() {
         let mut report = Report::default();
         let log = add(&mut report, &[file("cut", &archive[..archive.len() * 2 / 3])]);
         assert!(
-            log.iter().any(|logged| matches!(&logged.fate, Fate::Failed(why) if why.contains("cut off"))),
+            log.iter()
+                .any(|logged| matches!(&logged.fate, Fate::Failed(why) if why.contains("cut off"))),
             "{log:?}"
         );
         assert!(report.runs().iter().all(|run| run.is_partial()));

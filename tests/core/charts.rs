@@ -7,21 +7,48 @@ use proptest::prelude::*;
 use crate::support::seeded;
 
 fn draw(values: &[f64], log: bool) -> Vec<String> {
-    let axis = || Axis { log, ..Axis::new("Time", "ms") };
+    let axis = || Axis {
+        log,
+        ..Axis::new("Time", "ms")
+    };
     let plot = |style| {
         let series = vec![Series::new("a", 0, style, values.iter().map(|value| (*value, *value)))];
-        let rules =
-            values.iter().take(1).map(|value| Rule { on_x: true, value: *value, label: "limit".into() }).collect();
-        Plot { x: axis().tight(), y: axis(), series, rules, ..Plot::default() }.draw(600)
+        let rules = values
+            .iter()
+            .take(1)
+            .map(|value| Rule {
+                on_x: true,
+                value: *value,
+                label: "limit".into(),
+            })
+            .collect();
+        Plot {
+            x: axis().tight(),
+            y: axis(),
+            series,
+            rules,
+            ..Plot::default()
+        }
+        .draw(600)
     };
     let bars = values
         .iter()
-        .map(|value| Bar { label: "a".into(), value: *value, text: format::number(*value), colour: 0 })
+        .map(|value| Bar {
+            label: "a".into(),
+            value: *value,
+            text: format::number(*value),
+            colour: 0,
+        })
         .collect();
     [Style::Marked, Style::Columns(1.0), Style::Area, Style::Dashed]
         .map(plot)
         .into_iter()
-        .chain([Bars { title: String::new(), bars, note: String::new() }.draw(600)])
+        .chain([Bars {
+            title: String::new(),
+            bars,
+            note: String::new(),
+        }
+        .draw(600)])
         .collect()
 }
 
@@ -29,10 +56,22 @@ fn draw(values: &[f64], log: bool) -> Vec<String> {
 fn degenerate_data_still_gets_axes_with_labels() {
     for log in [false, true] {
         assert!(draw(&[], log).iter().all(|svg| svg.contains("No data")));
-        assert!(draw(&[f64::NAN, f64::INFINITY], log).iter().all(|svg| svg.contains("No data")));
-        for values in [&[5.0][..], &[5.0, 5.0], &[0.0, 20.0, 80.0], &[-3.0, 1e-3, f64::NEG_INFINITY]] {
+        assert!(
+            draw(&[f64::NAN, f64::INFINITY], log)
+                .iter()
+                .all(|svg| svg.contains("No data"))
+        );
+        for values in [
+            &[5.0][..],
+            &[5.0, 5.0],
+            &[0.0, 20.0, 80.0],
+            &[-3.0, 1e-3, f64::NEG_INFINITY],
+        ] {
             let svg = &draw(values, log)[0];
-            assert!(svg.contains("<circle") && svg.matches("<text").count() >= 7, "{values:?} {log}");
+            assert!(
+                svg.contains("<circle") && svg.matches("<text").count() >= 7,
+                "{values:?} {log}"
+            );
         }
     }
     assert_eq!(draw(&[0.0, 20.0], true)[0].matches("<circle").count(), 1);
@@ -45,7 +84,11 @@ fn numbers_read_well() {
         ["666.6", "5,120", "0.1645", "−2", "1,221,730", "1.00e−7"]
     );
     assert_eq!(
-        [format::quantity(0.25, "ms"), format::quantity(14_300.6, "ms"), format::change(-0.6877)],
+        [
+            format::quantity(0.25, "ms"),
+            format::quantity(14_300.6, "ms"),
+            format::change(-0.6877)
+        ],
         ["250 µs", "14.30 s", "−68.8%"]
     );
 }

@@ -5,8 +5,19 @@ use perfdrop::model::catalogue::METRICS;
 fn the_manual_lists_the_catalogue() {
     let rows = METRICS
         .iter()
-        .map(|it| format!("| `{}` | {} | {} | {} |\n", it.name, it.unit, it.direction.key(), it.definition))
+        .map(|it| {
+            format!(
+                "| `{}` | {} | {} | {} |\n",
+                it.name,
+                it.unit,
+                it.direction.key(),
+                it.definition
+            )
+        })
         .join("");
     let manual = std::fs::read_to_string("docs/metrics.md").unwrap();
-    assert!(manual.ends_with(&format!("|---|\n{rows}")), "docs/metrics.md should end with:\n{rows}");
+    assert!(
+        manual.ends_with(&format!("|---|\n{rows}")),
+        "docs/metrics.md should end with:\n{rows}"
+    );
 }

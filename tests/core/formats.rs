@@ -13,21 +13,46 @@ use crate::support::*;
 
 #[test]
 fn each_folder_of_fixtures_matches_its_snapshot() {
-    for folder in
-        ["nvprof", "nsys", "nsys-csv", "ncu", "pytorch", "genai-perf", "aiperf", "triton", "mlperf", "results", "plain"]
-    {
+    for folder in [
+        "nvprof",
+        "nsys",
+        "nsys-csv",
+        "ncu",
+        "pytorch",
+        "genai-perf",
+        "aiperf",
+        "triton",
+        "mlperf",
+        "results",
+        "plain",
+    ] {
         let mut text = String::new();
         for run in report(&fixtures(folder)).runs() {
-            let files = run.sources.iter().map(|source| source.path.rsplit('/').next().unwrap()).join(" + ");
-            let dimensions = run.dimensions.iter().map(|it| format!("{}={}", it.key, it.value)).join(", ");
-            let records = run.records.iter().filter(|it| !matches!(it.tag.stat, Stat::Percentile(..5000 | 7500..9900)));
+            let files = run
+                .sources
+                .iter()
+                .map(|source| source.path.rsplit('/').next().unwrap())
+                .join(" + ");
+            let dimensions = run
+                .dimensions
+                .iter()
+                .map(|it| format!("{}={}", it.key, it.value))
+                .join(", ");
+            let records = run
+                .records
+                .iter()
+                .filter(|it| !matches!(it.tag.stat, Stat::Percentile(..5000 | 7500..9900)));
             text += &format!(
                 "{files} ({})\n  {dimensions}\n  {}\n",
                 run.status.key(),
                 records.map(|it| format!("{}={}", it.tag, it.value)).join(", ")
             );
             for row in run.profile.iter().flat_map(|profile| &profile.activities) {
-                let counters = row.counters.iter().map(|it| format!(" {}={} {}", it.name, it.value, it.unit)).join(",");
+                let counters = row
+                    .counters
+                    .iter()
+                    .map(|it| format!(" {}={} {}", it.name, it.value, it.unit))
+                    .join(",");
                 let attributed = row.attributed.map(|it| (it.total, it.own));
                 text += &format!(
                     "  {} {}: {} calls, {:?} ns, {:?} B, launched {attributed:?}{counters}\n",
@@ -38,7 +63,9 @@ fn each_folder_of_fixtures_matches_its_snapshot() {
                     row.bytes
                 );
             }
-            run.notices.iter().for_each(|notice| text += &format!("  ! {}\n", notice.text));
+            run.notices
+                .iter()
+                .for_each(|notice| text += &format!("  ! {}\n", notice.text));
         }
         insta::assert_snapshot!(folder, text);
     }
@@ -48,11 +75,20 @@ fn each_folder_of_fixtures_matches_its_snapshot() {
 fn content_and_not_the_name_decides() {
     let records = |name: &str, bytes: &[u8]| {
         let mut entries = read_bytes(Input::picked(name), bytes);
-        entries[0].outcome.runs_mut().iter().map(|run| run.records.clone()).collect_vec()
+        entries[0]
+            .outcome
+            .runs_mut()
+            .iter()
+            .map(|run| run.records.clone())
+            .collect_vec()
     };
     for (path, bytes) in every_file() {
         assert!(!records("x", &bytes).is_empty(), "{path}");
-        assert_eq!(records("x", &bytes), records(path.rsplit('/').next().unwrap(), &bytes), "{path}");
+        assert_eq!(
+            records("x", &bytes),
+            records(path.rsplit('/').next().unwrap(), &bytes),
+            "{path}"
+        );
     }
 }
 
@@ -68,9 +104,15 @@ fn exports_read_back_in() {
 
 #[test]
 fn line_ends_marks_and_utf16_change_nothing() {
-    for (path, bytes) in fixtures("").into_iter().filter(|(_, bytes)| !bytes.starts_with(b"SQLite")) {
+    for (path, bytes) in fixtures("")
+        .into_iter()
+        .filter(|(_, bytes)| !bytes.starts_with(b"SQLite"))
+    {
         let text = String::from_utf8(bytes).unwrap();
-        let utf16 = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect_vec();
+        let utf16 = format!("\u{feff}{text}")
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect_vec();
         for variant in [
             text.replace('\n', "\r\n").into(),
             format!("\u{feff}{text}").into(),
@@ -86,12 +128,18 @@ fn line_ends_marks_and_utf16_change_nothing() {
 fn a_cut_file_fails_or_says_so_wherever_its_format_can_tell() {
     for (path, bytes) in every_file() {
         let whole = content(&read(&bytes));
-        let can_tell = [".json", ".sqlite", ".nvvp"].iter().any(|ending| path.ends_with(ending));
+        let can_tell = [".json", ".sqlite", ".nvvp"]
+            .iter()
+            .any(|ending| path.ends_with(ending));
         for length in (0..bytes.len()).step_by(bytes.len() / 150 + 1) {
             let mut cut = Report::default();
             add(&mut cut, &[file("input", &bytes[..length])]);
             let says_so = cut.runs().is_empty()
-                || cut.runs().iter().flat_map(|run| &run.notices).any(|notice| notice.level >= Level::Warning);
+                || cut
+                    .runs()
+                    .iter()
+                    .flat_map(|run| &run.notices)
+                    .any(|notice| notice.level >= Level::Warning);
             assert!(!can_tell || says_so || content(&cut) == whole, "{path} cut at {length}");
         }
     }
@@ -113,7 +161,10 @@ fn unreadable_files_name_the_cause_and_the_next_step() {
 #[test]
 fn a_broken_line_costs_only_itself() {
     let report = read("{\"x\": 1}\n{\"x\": \"cut\n{\"x\": 3}\n");
-    assert_eq!(report.runs().iter().map(|run| value(run, "x")).collect_vec(), [Some(1.0), Some(3.0)]);
+    assert_eq!(
+        report.runs().iter().map(|run| value(run, "x")).collect_vec(),
+        [Some(1.0), Some(3.0)]
+    );
     assert_eq!(report.runs()[1].notices[0].line, Some(2));
 }
 
@@ -123,8 +174,15 @@ fn files_of_one_run_join_in_any_order_and_count_once() {
         let files = fixtures(folder);
         for order in files.iter().permutations(files.len()) {
             let mut joined = Report::default();
-            order.iter().chain(&order).for_each(|file| drop(add(&mut joined, &[(*file).clone()])));
-            assert_eq!((joined.runs().len(), content(&joined)), (1, content(&report(&files))), "{folder}");
+            order
+                .iter()
+                .chain(&order)
+                .for_each(|file| drop(add(&mut joined, &[(*file).clone()])));
+            assert_eq!(
+                (joined.runs().len(), content(&joined)),
+                (1, content(&report(&files))),
+                "{folder}"
+            );
         }
     }
 }
@@ -132,7 +190,9 @@ fn files_of_one_run_join_in_any_order_and_count_once() {
 #[test]
 fn a_mixed_cluster_counts_all_its_gpus() {
     let gpus = |name: &str| {
-        let report = read(format!(r#"{{"Performance_Result": 1, "Accelerator": "{name}", "Total Accelerators": 16}}"#));
+        let report = read(format!(
+            r#"{{"Performance_Result": 1, "Accelerator": "{name}", "Total Accelerators": 16}}"#
+        ));
         report.runs()[0].dimension("gpus").unwrap().as_str()
     };
     assert_eq!([gpus("A (x15)"), gpus("A (x8) and B (x8)")], ["15", "16"]);
@@ -140,8 +200,12 @@ fn a_mixed_cluster_counts_all_its_gpus() {
 
 #[test]
 fn two_runs_in_one_folder_stay_two() {
-    let csv = fixtures("genai-perf/concurrency_2/profile_export_genai_perf.csv").remove(0).1;
-    let json = files("samples/sweep/fp8/concurrency_4/profile_export_genai_perf.json").remove(0).1;
+    let csv = fixtures("genai-perf/concurrency_2/profile_export_genai_perf.csv")
+        .remove(0)
+        .1;
+    let json = files("samples/sweep/fp8/concurrency_4/profile_export_genai_perf.json")
+        .remove(0)
+        .1;
     assert_eq!(report(&[file("f/a.csv", csv), file("f/b.json", json)]).runs().len(), 2);
 }
 

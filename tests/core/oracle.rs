@@ -29,7 +29,12 @@ fn entries(value: &Value) -> impl Iterator<Item = (&String, &Value)> {
 #[ignore = "needs the corpus"]
 fn the_catalogue_knows_genai_perfs_tags() {
     let types = expected("llm/oracle/record-types.json");
-    assert_eq!(entries(&types).filter(|(tag, _)| Tag::parse(tag).known().is_some()).count(), 448);
+    assert_eq!(
+        entries(&types)
+            .filter(|(tag, _)| Tag::parse(tag).known().is_some())
+            .count(),
+        448
+    );
 }
 
 #[test]
@@ -59,7 +64,9 @@ fn goodput_equals_genai_perfs() {
             .collect();
         report.edit(|_| ());
         let ratio = value(&report.runs()[0], "goodput_within_limits_avg").unwrap()
-            / theirs["experiments"][0]["records"]["request_goodput_avg"].as_f64().unwrap();
+            / theirs["experiments"][0]["records"]["request_goodput_avg"]
+                .as_f64()
+                .unwrap();
         assert!((ratio - 1.0).abs() < 1e-9, "{name}");
     }
 }
@@ -82,15 +89,30 @@ fn rankings_equal_genai_perfs() {
                 .collect_vec()
         };
         let objectives = [
-            Some(&scenario["perf_objectives"]).filter(|it| !it.is_null()).unwrap_or(&usual),
+            Some(&scenario["perf_objectives"])
+                .filter(|it| !it.is_null())
+                .unwrap_or(&usual),
             &scenario["gpu_objectives"],
         ]
         .map(objectives)
         .concat();
         let limit = |(tag, bound): (&String, _)| {
-            format!("{tag}{}{bound}", if Tag::parse(tag).direction().sign() < 0.0 { '<' } else { '>' }).parse().unwrap()
+            format!(
+                "{tag}{}{bound}",
+                if Tag::parse(tag).direction().sign() < 0.0 {
+                    '<'
+                } else {
+                    '>'
+                }
+            )
+            .parse()
+            .unwrap()
         };
-        let ranking = rank(&report.counted(), &objectives, &entries(&scenario["constraints"]).map(limit).collect_vec());
+        let ranking = rank(
+            &report.counted(),
+            &objectives,
+            &entries(&scenario["constraints"]).map(limit).collect_vec(),
+        );
         let names = [ranking.passing, ranking.failing].map(|runs| json!(runs.iter().map(|run| run.name).collect_vec()));
         let mut theirs = [scenario["passing"].clone(), scenario["failing"].clone()];
         // GenAI-Perf lets a run pass a limit on a metric that it lacks. The order is the same.
@@ -109,7 +131,9 @@ fn links_fit_a_chat_message() {
     ];
     for (paths, most) in cases {
         let report = report(&paths.iter().flat_map(|path| files(corpus(path))).collect_vec());
-        let length = link::encode(&share::for_link(&report, share::Choices::default())).unwrap().len();
+        let length = link::encode(&share::for_link(&report, share::Choices::default()))
+            .unwrap()
+            .len();
         println!("{paths:?}: {length} characters");
         assert!(length <= most);
     }

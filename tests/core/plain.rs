@@ -43,7 +43,10 @@ fn wrapped_lists_labels_and_failures_are_kept() {
     );
     assert_eq!(
         content(&report),
-        ["failed | query=Q2 | elapsed=3, env_steps=20", "valid | query=Q1, status=ok | elapsed=3, env_steps=10"]
+        [
+            "failed | query=Q2 | elapsed=3, env_steps=20",
+            "valid | query=Q1, status=ok | elapsed=3, env_steps=10"
+        ]
     );
     let models =
         read("Model,Concurrency,Model Config Path,Throughput (infer/sec)\n\"a,b\",\"2,8\",c,\"4.5, [2.0,2.5]\"\n");
@@ -56,7 +59,10 @@ fn columns_turn_from_metric_to_dimension_and_back() {
     let before = content(&report);
     report.convert("threads".into());
     assert_eq!(
-        (report.runs()[1].dimension("threads").unwrap().as_str(), value(&report.runs()[1], "threads")),
+        (
+            report.runs()[1].dimension("threads").unwrap().as_str(),
+            value(&report.runs()[1], "threads")
+        ),
         ("4", None)
     );
     report.convert("threads".into());
@@ -103,13 +109,25 @@ fn source_keys_follow_pythons_float() {
         (serde_json::from_slice::<Value>(&line).unwrap(), notices.len())
     };
     for (text, number) in metrics {
-        assert_eq!(convert(text).0, json!({"dimensions": {}, "metrics": {"n": 1.0, "v": number}}), "{text}");
+        assert_eq!(
+            convert(text).0,
+            json!({"dimensions": {}, "metrics": {"n": 1.0, "v": number}}),
+            "{text}"
+        );
     }
     for text in dimensions {
-        assert_eq!(convert(text).0["dimensions"], json!({"v": serde_json::from_str::<Value>(text).unwrap()}), "{text}");
+        assert_eq!(
+            convert(text).0["dimensions"],
+            json!({"v": serde_json::from_str::<Value>(text).unwrap()}),
+            "{text}"
+        );
     }
     for text in ["NaN", "-Infinity", "\"iNf\"", "\"1234e567\"", "1e400"] {
-        assert_eq!(convert(text), (json!({"dimensions": {}, "metrics": {"n": 1.0}}), 1), "{text}");
+        assert_eq!(
+            convert(text),
+            (json!({"dimensions": {}, "metrics": {"n": 1.0}}), 1),
+            "{text}"
+        );
     }
 }
 
@@ -122,9 +140,17 @@ fn plain_files_in_a_folder_count_only_if_it_holds_nothing_better() {
     ];
     assert_eq!(report(&own).runs().len(), 1);
     let mut mixed = Report::default();
-    let log = add(&mut mixed, &[&own[..], &[file("f/log", &fixtures("nvprof/summary.txt")[0].1)]].concat());
+    let log = add(
+        &mut mixed,
+        &[&own[..], &[file("f/log", &fixtures("nvprof/summary.txt")[0].1)]].concat(),
+    );
     assert_eq!(
-        (mixed.runs().len(), log.iter().filter(|logged| matches!(logged.fate, Fate::Unclaimed(_))).count()),
+        (
+            mixed.runs().len(),
+            log.iter()
+                .filter(|logged| matches!(logged.fate, Fate::Unclaimed(_)))
+                .count()
+        ),
         (1, 1)
     );
 }
@@ -153,11 +179,18 @@ fn builds_in_folders_are_series_and_repeats_are_not() {
         (series, report.view.page, report.keys().role("num_prompts".into())),
         (two("new", "old"), Page::Sweep, Role::Load)
     );
-    assert_eq!(series_of(&["tp=1/c4", "tp=1/c16", "tp=2/c4", "tp=2/c16"]).1, two("tp 1", "tp 2"));
-    assert_eq!(series_of(&["new-c4", "new-c16", "old-c4", "old-c16"]).1, two("new-c*", "old-c*"));
-    for repeats in
-        [["c4/run_1", "c4/run_2", "c16/run_1", "c16/run_2"], ["trial1/c4", "trial1/c16", "trial2/c4", "trial2/c16"]]
-    {
+    assert_eq!(
+        series_of(&["tp=1/c4", "tp=1/c16", "tp=2/c4", "tp=2/c16"]).1,
+        two("tp 1", "tp 2")
+    );
+    assert_eq!(
+        series_of(&["new-c4", "new-c16", "old-c4", "old-c16"]).1,
+        two("new-c*", "old-c*")
+    );
+    for repeats in [
+        ["c4/run_1", "c4/run_2", "c16/run_1", "c16/run_2"],
+        ["trial1/c4", "trial1/c16", "trial2/c4", "trial2/c16"],
+    ] {
         assert_eq!(series_of(&repeats).1, [(String::new(), 2)]);
     }
 }

@@ -32,14 +32,25 @@ fn launchers_and_ci_may_prefix_each_line() {
 #[test]
 fn interleaved_ranks_stay_apart() {
     let captured = summary().lines().map(|line| format!("0: {line}\n1: {line}\n")).join("");
-    assert_eq!(read(captured).runs().iter().map(|run| value(run, "gpu_time_sum")).collect_vec(), [Some(10.0); 2]);
+    assert_eq!(
+        read(captured)
+            .runs()
+            .iter()
+            .map(|run| value(run, "gpu_time_sum"))
+            .collect_vec(),
+        [Some(10.0); 2]
+    );
 }
 
 #[test]
 fn a_table_may_be_pasted_without_messages_header_or_padding() {
     for skipped in [4, 5] {
-        let pasted =
-            summary().lines().skip(skipped).take(10 - skipped).map(|line| line.split_whitespace().join(" ")).join("\n");
+        let pasted = summary()
+            .lines()
+            .skip(skipped)
+            .take(10 - skipped)
+            .map(|line| line.split_whitespace().join(" "))
+            .join("\n");
         let report = read(pasted);
         assert_eq!(
             ["gpu_time_sum", "api_time_sum"].map(|tag| value(&report.runs()[0], tag)),
@@ -52,7 +63,10 @@ fn a_table_may_be_pasted_without_messages_header_or_padding() {
 fn a_csv_that_a_spreadsheet_saved_again_reads_the_same_or_is_refused() {
     let saved = "==1== Profiling result:;;\nname;type;time(%);time;calls;avg;min;max;remarks\n;;%;ms;;us;us;ms;\n[CUDA\u{a0}memcpy HtoD];GPU activities;100;2,5;2.0;1250;1000;1,5;ok\n";
     let report = read(saved);
-    assert_eq!(["gpu_time_sum", "kernel_time_sum"].map(|tag| value(&report.runs()[0], tag)), [Some(2.5), None]);
+    assert_eq!(
+        ["gpu_time_sum", "kernel_time_sum"].map(|tag| value(&report.runs()[0], tag)),
+        [Some(2.5), None]
+    );
     assert!(failure("k.csv", "kernel name,process id,metric value\nk,1,5\n").contains("columns were changed"));
 }
 
@@ -65,8 +79,18 @@ fn a_table_that_lacks_rows_is_partial() {
 #[test]
 fn the_summary_rows_leave_out_copies_but_not_memsets() {
     let rows = read(summary()).runs()[0].profile.as_ref().unwrap().summary_rows();
-    let rows = rows.iter().map(|row| (row.name.as_str(), row.calls, row.total.unwrap())).collect_vec();
-    assert_eq!(rows, [("Total", 9, 10_000_000), ("Total (no mem)", 7, 7_000_000), ("Total", 3, 2_000_000_000)]);
+    let rows = rows
+        .iter()
+        .map(|row| (row.name.as_str(), row.calls, row.total.unwrap()))
+        .collect_vec();
+    assert_eq!(
+        rows,
+        [
+            ("Total", 9, 10_000_000),
+            ("Total (no mem)", 7, 7_000_000),
+            ("Total", 3, 2_000_000_000)
+        ]
+    );
 }
 
 #[test]
@@ -77,7 +101,14 @@ fn a_trace_beside_its_summary_counts_once() {
         file("f/export.sqlite", &fixtures("nsys/export.sqlite")[0].1),
         file("f/export_cuda_gpu_kern_sum.csv", kernels),
     ]);
-    assert_eq!(report.runs().iter().map(|run| value(run, "kernel_time_sum")).collect_vec(), [Some(0.004)]);
+    assert_eq!(
+        report
+            .runs()
+            .iter()
+            .map(|run| value(run, "kernel_time_sum"))
+            .collect_vec(),
+        [Some(0.004)]
+    );
 }
 
 #[test]
@@ -89,12 +120,20 @@ fn more_events_than_one_chunk_are_all_attributed() {
                 at * 10 + offset
             )
         };
-        [event("cpu_op", 0, 3), event("cuda_runtime", 1, 1), event("kernel", 4, 5)].join(",")
+        [
+            event("cpu_op", 0, 3),
+            event("cuda_runtime", 1, 1),
+            event("kernel", 4, 5),
+        ]
+        .join(",")
     };
     let report = read(format!("[{}]", (0..40_000).rev().map(launch).join(",")));
     let profile = report.runs()[0].profile.as_ref().unwrap();
     assert_eq!(profile.gpus[0].busy, 200_000_000);
-    assert_eq!(profile.group(Group::Operator).next().unwrap().attributed.unwrap().total, 200_000_000);
+    assert_eq!(
+        profile.group(Group::Operator).next().unwrap().attributed.unwrap().total,
+        200_000_000
+    );
     assert_eq!(profile.group(Group::Gpu).next().unwrap().delay, Some(3000));
 }
 

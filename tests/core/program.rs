@@ -25,23 +25,42 @@ fn show_prints_the_table_with_its_totals() {
 #[test]
 fn a_bad_file_is_named_and_costs_no_other() {
     let (status, out, error) = perfdrop("export samples/mlperf LICENSE absent.json --set gpus=4");
-    assert_eq!((status, out.lines().filter(|line| line.contains(r#""gpus":"4""#)).count()), (2, 3));
-    assert!(error.contains("error: LICENSE: ") && error.contains("error: absent.json: "), "{error}");
+    assert_eq!(
+        (
+            status,
+            out.lines().filter(|line| line.contains(r#""gpus":"4""#)).count()
+        ),
+        (2, 3)
+    );
+    assert!(
+        error.contains("error: LICENSE: ") && error.contains("error: absent.json: "),
+        "{error}"
+    );
     assert_eq!(perfdrop("export samples").0, 0);
 }
 
 #[test]
 fn link_prints_one_line_that_holds_the_report() {
     let (status, out, _) = perfdrop("link samples/sweep --base https://example.org/p/");
-    let fragment = out.strip_prefix("https://example.org/p/#").unwrap().strip_suffix('\n').unwrap();
-    assert_eq!((status, perfdrop::report::link::decode(fragment).unwrap().runs().len()), (0, 8));
+    let fragment = out
+        .strip_prefix("https://example.org/p/#")
+        .unwrap()
+        .strip_suffix('\n')
+        .unwrap();
+    assert_eq!(
+        (status, perfdrop::report::link::decode(fragment).unwrap().runs().len()),
+        (0, 8)
+    );
 }
 
 #[test]
 fn rank_exits_with_1_when_nothing_passes() {
     let (status, out, _) = perfdrop("rank samples/sweep --limit time_to_first_token_p99<500ms --format json");
     let ranking: serde_json::Value = serde_json::from_str(&out).unwrap();
-    assert_eq!((status, ranking["passing"][0]["name"].as_str()), (0, Some("fp8, concurrency 64")));
+    assert_eq!(
+        (status, ranking["passing"][0]["name"].as_str()),
+        (0, Some("fp8, concurrency 64"))
+    );
     assert_eq!(perfdrop("rank samples/sweep --limit time_to_first_token_p99<1ms").0, 1);
     let (status, _, error) = perfdrop("rank samples/sweep --minimize request_latency");
     assert!(status == 2 && error.contains("request_latency_p99"), "{error}");
@@ -50,21 +69,32 @@ fn rank_exits_with_1_when_nothing_passes() {
 #[test]
 fn the_gate_passes_fails_or_declines_to_judge() {
     let gate = |sides: &str| {
-        perfdrop(&format!("compare {sides} --fail-over 5% --format markdown --base https://example.org/p/"))
+        perfdrop(&format!(
+            "compare {sides} --fail-over 5% --format markdown --base https://example.org/p/"
+        ))
     };
     assert_eq!(gate("samples/sweep/fp8 samples/sweep/fp8").0, 0);
     assert_eq!(gate("samples/sweep/fp8 samples/sweep/fp8/concurrency_4").0, 2);
     let (status, out, _) = gate("samples/sweep/fp8 samples/sweep/bf16");
-    assert!(status == 1 && out.starts_with("Gate failed") && out.contains("(<https://example.org/p/#r1."), "{out}");
+    assert!(
+        status == 1 && out.starts_with("Gate failed") && out.contains("(<https://example.org/p/#r1."),
+        "{out}"
+    );
 }
 
 #[test]
 fn a_report_file_opens_again_and_no_input_is_overwritten() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("report.json").display().to_string();
-    assert_eq!(perfdrop(&format!("export samples/sweep --format report -o {path}")).0, 0);
+    assert_eq!(
+        perfdrop(&format!("export samples/sweep --format report -o {path}")).0,
+        0
+    );
     assert_eq!(perfdrop(&format!("export {path} -o {path}")).0, 2);
-    assert_eq!(perfdrop(&format!("export {path}")).1, perfdrop("export samples/sweep").1);
+    assert_eq!(
+        perfdrop(&format!("export {path}")).1,
+        perfdrop("export samples/sweep").1
+    );
 }
 
 #[cfg(unix)]
@@ -74,10 +104,18 @@ fn a_link_to_a_folder_counts_once() {
     let at = |name: &str| folder.path().join(name);
     std::fs::create_dir(at("run_1")).unwrap();
     std::fs::copy("samples/nvprof/train.txt", at("run_1/log")).unwrap();
-    for (name, target) in
-        [("latest", at("run_1")), ("up", at("..")), ("other", std::path::absolute("samples/pytorch").unwrap())]
-    {
+    for (name, target) in [
+        ("latest", at("run_1")),
+        ("up", at("..")),
+        ("other", std::path::absolute("samples/pytorch").unwrap()),
+    ] {
         std::os::unix::fs::symlink(target, at(name)).unwrap();
     }
-    assert_eq!(perfdrop(&format!("export {}", folder.path().display())).1.lines().count(), 2);
+    assert_eq!(
+        perfdrop(&format!("export {}", folder.path().display()))
+            .1
+            .lines()
+            .count(),
+        2
+    );
 }

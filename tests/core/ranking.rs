@@ -12,11 +12,25 @@ use crate::support::*;
 
 /// Rows of name, throughput and latency; the names that pass, those that fail, and the closest.
 fn ranked(rows: &[&str], weights: [f64; 2], limit: &[&str]) -> (String, String, Option<String>) {
-    let report = read(format!("name,request_throughput_avg,time_to_first_token_p99\n{}\n", rows.join("\n")));
-    let objectives =
-        ["request_throughput_avg", "time_to_first_token_p99"].into_iter().zip(weights).filter(|it| it.1 != 0.0);
-    let objectives = objectives.map(|(tag, weight)| Objective { tag: Tag::parse(tag), weight }).collect_vec();
-    let ranking = rank(&report.counted(), &objectives, &limit.iter().map(|text| text.parse().unwrap()).collect_vec());
+    let report = read(format!(
+        "name,request_throughput_avg,time_to_first_token_p99\n{}\n",
+        rows.join("\n")
+    ));
+    let objectives = ["request_throughput_avg", "time_to_first_token_p99"]
+        .into_iter()
+        .zip(weights)
+        .filter(|it| it.1 != 0.0);
+    let objectives = objectives
+        .map(|(tag, weight)| Objective {
+            tag: Tag::parse(tag),
+            weight,
+        })
+        .collect_vec();
+    let ranking = rank(
+        &report.counted(),
+        &objectives,
+        &limit.iter().map(|text| text.parse().unwrap()).collect_vec(),
+    );
     let [passing, failing] = [&ranking.passing, &ranking.failing].map(|runs| runs.iter().map(|run| run.name).join(""));
     (passing, failing, ranking.closest.map(|run| run.name.to_string()))
 }
@@ -42,13 +56,21 @@ fn limits_are_strict_have_units_and_need_a_value() {
         ("B".into(), "DCA".into(), Some("A".into()))
     );
     assert_eq!("latency_s<500ms".parse::<Limit>().unwrap().bound, 0.5);
-    assert!("time_to_first_token_p99<5W".parse::<Limit>().unwrap_err().contains("measured in ms"));
+    assert!(
+        "time_to_first_token_p99<5W"
+            .parse::<Limit>()
+            .unwrap_err()
+            .contains("measured in ms")
+    );
 }
 
 #[test]
 fn the_front_holds_what_nothing_beats_on_both_axes() {
     assert_eq!(
-        pareto(vec![(3.0, 9.0), (1.0, 2.0), (2.0, 1.0), (4.0, 9.0), (1.0, 1.0)], (-1.0, 1.0)),
+        pareto(
+            vec![(3.0, 9.0), (1.0, 2.0), (2.0, 1.0), (4.0, 9.0), (1.0, 1.0)],
+            (-1.0, 1.0)
+        ),
         [(1.0, 2.0), (3.0, 9.0)]
     );
 }

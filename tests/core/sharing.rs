@@ -14,7 +14,11 @@ use proptest::prelude::*;
 
 use crate::support::*;
 
-const WHOLE: Choices = Choices { private: true, detail: true, view_only: false };
+const WHOLE: Choices = Choices {
+    private: true,
+    detail: true,
+    view_only: false,
+};
 
 /// Each view of the report, and the Run view of each run.
 fn views(report: &Report) -> Vec<Report> {
@@ -25,11 +29,23 @@ fn views(report: &Report) -> Vec<Report> {
     let view = |place| {
         let mut report = report.clone();
         (report.view.page, report.view.kind, report.view.run) = place;
-        report.view.open =
-            ["origins", "launches", "range", "operator", "directive", "gpus", "others-0"].map(Into::into).into();
+        report.view.open = [
+            "origins",
+            "launches",
+            "range",
+            "operator",
+            "directive",
+            "gpus",
+            "others-0",
+        ]
+        .map(Into::into)
+        .into();
         report
     };
-    pages.chain(report.runs().iter().map(|run| (Page::Run, None, Some(run.id)))).map(view).collect()
+    pages
+        .chain(report.runs().iter().map(|run| (Page::Run, None, Some(run.id))))
+        .map(view)
+        .collect()
 }
 
 fn text(report: &Report) -> String {
@@ -39,17 +55,33 @@ fn text(report: &Report) -> String {
 #[test]
 fn nothing_planted_is_shared() {
     let all = fixtures("");
-    assert!(all.iter().filter(|(_, bytes)| String::from_utf8_lossy(bytes).contains("planted")).count() >= 20);
+    assert!(
+        all.iter()
+            .filter(|(_, bytes)| String::from_utf8_lossy(bytes).contains("planted"))
+            .count()
+            >= 20
+    );
     for files in all.iter().map(std::slice::from_ref).chain([&all[..]]) {
         for report in views(&report(files)) {
-            let shared = for_file(&report, Choices { private: false, ..WHOLE });
+            let shared = for_file(
+                &report,
+                Choices {
+                    private: false,
+                    ..WHOLE
+                },
+            );
             let linked = link::decode(&link::encode(&for_link(&report, Choices::default())).unwrap()).unwrap();
-            for output in
-                [file::encode(&shared), file::encode(&linked), text(&shared).into(), html::page(&shared, "").into()]
-            {
+            for output in [
+                file::encode(&shared),
+                file::encode(&linked),
+                text(&shared).into(),
+                html::page(&shared, "").into(),
+            ] {
                 let output = String::from_utf8(output).unwrap().to_lowercase();
                 assert_eq!(
-                    output.find("planted").map(|at| &output[output.floor_char_boundary(at.saturating_sub(60))..at + 7]),
+                    output
+                        .find("planted")
+                        .map(|at| &output[output.floor_char_boundary(at.saturating_sub(60))..at + 7]),
                     None,
                     "{}",
                     files[0].0
@@ -75,7 +107,10 @@ fn secrets_and_prompts_never_enter_a_run() {
 #[test]
 fn runs_that_differ_only_in_private_keep_apart_under_aliases() {
     let shared = for_file(&read("command,score\n./a --fast,1\n./a --slow,2\n"), Choices::default());
-    assert_eq!(shared.runs().iter().map(|run| run.name.as_str()).collect_vec(), ["command 1", "command 2"]);
+    assert_eq!(
+        shared.runs().iter().map(|run| run.name.as_str()).collect_vec(),
+        ["command 1", "command 2"]
+    );
 }
 
 #[test]
@@ -84,7 +119,10 @@ fn private_values_are_known_by_any_usual_key_and_labels_are_not() {
         "instruction": "a planted text", "openai_key": "planted0123456789abcdef01", "work": "/_work/planted/x", "source": "data:/home/planted/x",
         "latency": {"/home/planted/a.bin": 2}, "framework": "TensorRT 10.14.1.48", "target": "cuda"}"#;
     let shared = String::from_utf8(file::encode(&for_file(&read(own), Choices::default()))).unwrap();
-    assert!(!shared.contains("planted") && shared.contains("10.14.1.48") && shared.contains("cuda"), "{shared}");
+    assert!(
+        !shared.contains("planted") && shared.contains("10.14.1.48") && shared.contains("cuda"),
+        "{shared}"
+    );
 }
 
 #[test]
@@ -103,16 +141,31 @@ fn cut_altered_newer_and_oversized_links_say_so() {
     let fragment = link::encode(&for_link(&report(&files("samples/sweep")), WHOLE)).unwrap();
     for at in 3..fragment.len() - 1 {
         assert_eq!(link::decode(&fragment[..at]), Err(Error::Damaged), "cut at {at}");
-        let altered =
-            format!("{}{}{}", &fragment[..at], if &fragment[at..=at] == "A" { "B" } else { "A" }, &fragment[at + 1..]);
-        assert!(link::decode(&altered).ok().is_none_or(|same| Ok(same) == link::decode(&fragment)), "altered at {at}");
+        let altered = format!(
+            "{}{}{}",
+            &fragment[..at],
+            if &fragment[at..=at] == "A" { "B" } else { "A" },
+            &fragment[at + 1..]
+        );
+        assert!(
+            link::decode(&altered)
+                .ok()
+                .is_none_or(|same| Ok(same) == link::decode(&fragment)),
+            "altered at {at}"
+        );
     }
     assert_eq!(link::decode("r2.AAAA"), Err(Error::Newer(2)));
     assert_eq!(file::decode(br#"{"perfdrop": 2, "runs": 5}"#), Err(Error::Newer(2)));
-    assert!(matches!(file::decode(br#"{"perfdrop": 1, "runs": [{"shape": 3}]}"#), Err(Error::Invalid(_))));
+    assert!(matches!(
+        file::decode(br#"{"perfdrop": 1, "runs": [{"shape": 3}]}"#),
+        Err(Error::Invalid(_))
+    ));
     let mut bomb = flate2::write::ZlibEncoder::new(Vec::new(), flate2::Compression::fast());
     bomb.write_all(&vec![b' '; link::MAX_UNPACKED + 1]).unwrap();
-    assert_eq!(link::decode(&format!("r1.{}", URL_SAFE_NO_PAD.encode(bomb.finish().unwrap()))), Err(Error::TooLarge));
+    assert_eq!(
+        link::decode(&format!("r1.{}", URL_SAFE_NO_PAD.encode(bomb.finish().unwrap()))),
+        Err(Error::TooLarge)
+    );
 }
 
 /// The files in `tests/frozen` are never rewritten: every later release must open them.

@@ -11,7 +11,10 @@ use serde_json::json;
 use crate::support::*;
 
 fn event(delta: &str, text: &str) -> String {
-    format!("data: {}\n\n", json!({"id": "x", "choices": [{"delta": {delta: text}}]}))
+    format!(
+        "data: {}\n\n",
+        json!({"id": "x", "choices": [{"delta": {delta: text}}]})
+    )
 }
 
 /// A request at time zero, whose pieces arrive 10 ms apart.
@@ -27,7 +30,12 @@ fn export(requests: &[serde_json::Value]) -> Report {
 }
 
 fn figures(run: &Run) -> [Option<f64>; 3] {
-    ["time_to_first_token_avg", "request_latency_avg", "output_sequence_length_avg"].map(|tag| value(run, tag))
+    [
+        "time_to_first_token_avg",
+        "request_latency_avg",
+        "output_sequence_length_avg",
+    ]
+    .map(|tag| value(run, tag))
 }
 
 #[test]
@@ -60,9 +68,20 @@ fn usage_outranks_the_count_of_events() {
 #[test]
 fn failed_requests_add_to_no_latency_or_throughput() {
     let (text, error) = (event("content", "a"), "event: error\ndata: boom\n\n");
-    let report = export(&[request(&[&text]), request(&[&text, &text, error]), request(&["data: [DONE]\n\n"])]);
-    let tags = ["request_latency_max", "request_throughput_avg", "error_request_count_avg"];
-    assert_eq!(tags.map(|tag| value(&report.runs()[0], tag)), [Some(10.0), Some(100.0), Some(2.0)]);
+    let report = export(&[
+        request(&[&text]),
+        request(&[&text, &text, error]),
+        request(&["data: [DONE]\n\n"]),
+    ]);
+    let tags = [
+        "request_latency_max",
+        "request_throughput_avg",
+        "error_request_count_avg",
+    ];
+    assert_eq!(
+        tags.map(|tag| value(&report.runs()[0], tag)),
+        [Some(10.0), Some(100.0), Some(2.0)]
+    );
     assert_eq!(export(&[request(&[error])]).runs()[0].status, Status::Failed);
 }
 
@@ -76,7 +95,11 @@ fn triton_embeddings_and_several_experiments() {
     let report = read(json!({"experiments": [experiment(1, json!({"text_output": "a"})), experiment(2, json!({"output_ids": [7, 8]})), embedding]}).to_string());
     assert_eq!(
         report.runs().iter().map(figures).collect_vec(),
-        [[Some(1.0), Some(3.0), Some(2.0)], [Some(1.0), Some(3.0), Some(4.0)], [None, Some(20.0), None]]
+        [
+            [Some(1.0), Some(3.0), Some(2.0)],
+            [Some(1.0), Some(3.0), Some(4.0)],
+            [None, Some(20.0), None]
+        ]
     );
 }
 
@@ -89,8 +112,9 @@ fn goodput_judges_each_request_by_its_own_values() {
         request(&[&text, &text, ":\n", ":\n"]),
         request(&[":\n", ":\n", ":\n", &text]),
     ]);
-    report.goodput =
-        ["time_to_first_token_avg<=10", "inter_token_latency_avg<=10ms"].map(|limit| limit.parse().unwrap()).into();
+    report.goodput = ["time_to_first_token_avg<=10", "inter_token_latency_avg<=10ms"]
+        .map(|limit| limit.parse().unwrap())
+        .into();
     report.edit(|_| ());
     assert_eq!(value(&report.runs()[0], "goodput_within_limits_avg"), Some(2.0 / 0.04));
 }

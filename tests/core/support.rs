@@ -11,16 +11,32 @@ use proptest::test_runner::{Config, RngSeed};
 pub type File = (String, Vec<u8>);
 
 pub fn seeded(cases: u32) -> Config {
-    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Config::default()
+    }
 }
 
 /// The files under a folder, or one file, named from there on.
 pub fn files(root: impl AsRef<Path>) -> Vec<File> {
     let root = root.as_ref();
-    let found = walkdir::WalkDir::new(root).sort_by_file_name().into_iter().map(Result::unwrap);
-    let name = |path: &Path| path.strip_prefix(root.parent().unwrap()).unwrap().to_str().unwrap().replace('\\', "/");
+    let found = walkdir::WalkDir::new(root)
+        .sort_by_file_name()
+        .into_iter()
+        .map(Result::unwrap);
+    let name = |path: &Path| {
+        path.strip_prefix(root.parent().unwrap())
+            .unwrap()
+            .to_str()
+            .unwrap()
+            .replace('\\', "/")
+    };
     let results = found.filter(|entry| entry.file_type().is_file() && entry.file_name() != "README.md");
-    results.map(|entry| (name(entry.path()), std::fs::read(entry.path()).unwrap())).collect()
+    results
+        .map(|entry| (name(entry.path()), std::fs::read(entry.path()).unwrap()))
+        .collect()
 }
 
 pub fn fixtures(path: &str) -> Vec<File> {
@@ -32,14 +48,25 @@ pub fn every_file() -> Vec<File> {
 }
 
 pub fn add(report: &mut Report, files: &[File]) -> Vec<Logged> {
-    let read = |(path, bytes): &File| read_bytes(Input { picked: !path.contains('/'), ..Input::picked(path) }, bytes);
+    let read = |(path, bytes): &File| {
+        read_bytes(
+            Input {
+                picked: !path.contains('/'),
+                ..Input::picked(path)
+            },
+            bytes,
+        )
+    };
     report.add(files.iter().flat_map(read).collect())
 }
 
 pub fn report(files: &[File]) -> Report {
     let mut report = Report::default();
     let log = add(&mut report, files);
-    assert!(!log.iter().any(|logged| matches!(logged.fate, Fate::Failed(_))), "{log:?}");
+    assert!(
+        !log.iter().any(|logged| matches!(logged.fate, Fate::Failed(_))),
+        "{log:?}"
+    );
     report
 }
 
@@ -53,8 +80,16 @@ pub fn read(text: impl AsRef<[u8]>) -> Report {
 
 pub fn failure(name: &str, text: impl AsRef<[u8]>) -> String {
     let log = add(&mut Report::default(), &[file(name, text)]);
-    let why = |logged: &Logged| if let Fate::Failed(why) = &logged.fate { Some(why.clone()) } else { None };
-    log.iter().find_map(why).unwrap_or_else(|| panic!("no failure in {log:?}"))
+    let why = |logged: &Logged| {
+        if let Fate::Failed(why) = &logged.fate {
+            Some(why.clone())
+        } else {
+            None
+        }
+    };
+    log.iter()
+        .find_map(why)
+        .unwrap_or_else(|| panic!("no failure in {log:?}"))
 }
 
 pub fn value(run: &Run, tag: &str) -> Option<f64> {
@@ -64,11 +99,24 @@ pub fn value(run: &Run, tag: &str) -> Option<f64> {
 /// What each run says, without where it came from.
 pub fn content(report: &Report) -> Vec<String> {
     let run = |run: &Run| {
-        let mut dimensions: Vec<_> = run.dimensions.iter().map(|it| format!("{}={}", it.key, it.value)).collect();
-        let mut records: Vec<_> = run.records.iter().map(|it| format!("{}={}", it.tag, it.value)).collect();
+        let mut dimensions: Vec<_> = run
+            .dimensions
+            .iter()
+            .map(|it| format!("{}={}", it.key, it.value))
+            .collect();
+        let mut records: Vec<_> = run
+            .records
+            .iter()
+            .map(|it| format!("{}={}", it.tag, it.value))
+            .collect();
         dimensions.sort();
         records.sort();
-        format!("{} | {} | {}", run.status.key(), dimensions.join(", "), records.join(", "))
+        format!(
+            "{} | {} | {}",
+            run.status.key(),
+            dimensions.join(", "),
+            records.join(", ")
+        )
     };
     let mut lines: Vec<String> = report.runs().iter().map(run).collect();
     lines.sort();

@@ -11,8 +11,18 @@ use crate::{
 };
 
 pub const SUMMARY: LogFormat = LogFormat {
-    marks: &["MLPerf Results Summary", "No warnings encountered during test", "encountered. See detailed log"],
-    start: |input| Box::new(Summary { input: input.clone(), runs: Vec::new(), block: Block::Ended }),
+    marks: &[
+        "MLPerf Results Summary",
+        "No warnings encountered during test",
+        "encountered. See detailed log",
+    ],
+    start: |input| {
+        Box::new(Summary {
+            input: input.clone(),
+            runs: Vec::new(),
+            block: Block::Ended,
+        })
+    },
 };
 
 pub const DETAIL: LogFormat = LogFormat {
@@ -58,7 +68,9 @@ impl Scanner for Summary {
             self.runs.push(mlperf_run("LoadGen summary"));
         }
         let Some(run) = self.runs.last_mut() else { return false };
-        let (label, value) = text.split_once(':').map_or((text, ""), |(label, value)| (label.trim(), value.trim()));
+        let (label, value) = text
+            .split_once(':')
+            .map_or((text, ""), |(label, value)| (label.trim(), value.trim()));
         match (label, &self.block) {
             _ if opens => self.block = Block::Results,
             (_, Block::Ended) => {}
@@ -88,9 +100,10 @@ impl Scanner for Summary {
             match self.block {
                 // An accuracy run's summary has only the closing lines.
                 Block::Ended => run.status = Status::Accuracy,
-                Block::Results | Block::Aside => {
-                    run.note(Level::Partial, "The summary ends before its test parameters: it is cut off.")
-                }
+                Block::Results | Block::Aside => run.note(
+                    Level::Partial,
+                    "The summary ends before its test parameters: it is cut off.",
+                ),
                 Block::Parameters => {}
             }
         }
@@ -108,15 +121,24 @@ struct Detail {
 
 impl Scanner for Detail {
     fn line(&mut self, line: &str, number: u32) -> bool {
-        let Some(text) = line.trim_start().strip_prefix(MLLOG) else { return false };
+        let Some(text) = line.trim_start().strip_prefix(MLLOG) else {
+            return false;
+        };
         let run = &mut self.run;
         let Some(entry) = json::parse(text) else {
             run.notify(
-                Notice::new(Level::Note, format!("Line {number} is not valid JSON, and was skipped.")).at(number),
+                Notice::new(
+                    Level::Note,
+                    format!("Line {number} is not valid JSON, and was skipped."),
+                )
+                .at(number),
             );
             return true;
         };
-        let (key, value) = (entry.text_at("key").unwrap_or_default(), entry.text_at("value").unwrap_or_default());
+        let (key, value) = (
+            entry.text_at("key").unwrap_or_default(),
+            entry.text_at("value").unwrap_or_default(),
+        );
         let is_multistream = results::stream_percentile(run) == Some(Stat::P99);
         self.has_verdict |= key == "result_validity";
         match (&*key, entry.number_at("value")) {
@@ -143,7 +165,10 @@ impl Scanner for Detail {
                 "The log ends before LoadGen's verdict: the test was stopped, or the file is cut off.",
             );
         }
-        self.is_loadgen.then(|| finish(self.run, &self.input)).into_iter().collect()
+        self.is_loadgen
+            .then(|| finish(self.run, &self.input))
+            .into_iter()
+            .collect()
     }
 }
 
@@ -156,6 +181,10 @@ fn target(run: &mut Run, rate: &str) {
 
 fn early_stopping(run: &mut Run, stat: Option<Stat>, nanoseconds: f64) {
     if let Some(stat) = stat.filter(|_| nanoseconds > 0.0) {
-        run.measure(Tag::new("early_stopping_latency", stat), nanoseconds / 1e6, "early-stopping estimate");
+        run.measure(
+            Tag::new("early_stopping_latency", stat),
+            nanoseconds / 1e6,
+            "early-stopping estimate",
+        );
     }
 }

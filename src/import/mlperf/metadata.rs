@@ -43,7 +43,10 @@ const ACCOUNTED_FOR: &[&str] = &[
 pub fn read(metadata: &Json<'_>, input: &Input) -> Reading {
     let mut run = mlperf_run("NVIDIA metadata.json");
     set_dimensions(&mut run, metadata, DIMENSIONS);
-    metadata.text_at("scenario").and_then(|text| super::scenario(&text)).inspect(|usual| run.set("scenario", usual));
+    metadata
+        .text_at("scenario")
+        .and_then(|text| super::scenario(&text))
+        .inspect(|usual| run.set("scenario", usual));
     let headline = metadata.text_at("scenario_key").unwrap_or_default();
     for (key, value) in metadata.members() {
         let result = value
@@ -62,11 +65,17 @@ pub fn read(metadata: &Json<'_>, input: &Input) -> Reading {
     }
     results::choose_result(&mut run);
     if metadata.number_at(&headline).is_none() && run.result.is_some() {
-        run.note(Level::Note, format!("The file names {headline} as its result, but does not hold it."));
+        run.note(
+            Level::Note,
+            format!("The file names {headline} as its result, but does not hold it."),
+        );
     }
     verdicts(&mut run, metadata);
     metadata.at("detected_system").inspect(|system| gpus(&mut run, system));
-    metadata.text_at("base_log_dir").and_then(|folder| date(&folder)).inspect(|date| run.set("date", date));
+    metadata
+        .text_at("base_log_dir")
+        .and_then(|folder| date(&folder))
+        .inspect(|date| run.set("date", date));
     tree::place(&mut run, input);
     own_keys::keep(&mut run, metadata, input);
     Ok(Outcome::Read(vec![run]))
@@ -82,7 +91,11 @@ fn verdicts(run: &mut Run, metadata: &Json<'_>) {
     }
     for score in metadata.items_at("accuracy") {
         if let (Some(name), Some(value)) = (score.text_at("name"), score.number_at("value")) {
-            run.measure(Tag::parse(&format!("accuracy_{}", snake_case(&name))), value, "accuracy");
+            run.measure(
+                Tag::parse(&format!("accuracy_{}", snake_case(&name))),
+                value,
+                "accuracy",
+            );
         }
     }
     let checks = [
@@ -90,14 +103,20 @@ fn verdicts(run: &mut Run, metadata: &Json<'_>) {
         ("audit_success", "The audit failed."),
         ("early_stopping_met", "The early-stopping check was not met."),
     ];
-    for (_, text) in checks.iter().filter(|(key, _)| matches!(metadata.at(key), Some(Json::Bool(false)))) {
+    for (_, text) in checks
+        .iter()
+        .filter(|(key, _)| matches!(metadata.at(key), Some(Json::Bool(false))))
+    {
         run.note(Level::Warning, *text);
     }
 }
 
 fn gpus(run: &mut Run, system: &Json<'_>) {
     if let Json::Str(text) = system {
-        let Some((name, rest)) = text.split_once("GPU(name=\"").and_then(|(_, rest)| rest.split_once('"')) else {
+        let Some((name, rest)) = text
+            .split_once("GPU(name=\"")
+            .and_then(|(_, rest)| rest.split_once('"'))
+        else {
             return;
         };
         run.set("gpu", name);
@@ -107,8 +126,11 @@ fn gpus(run: &mut Run, system: &Json<'_>) {
         return;
     }
     let is_gpu = |entry: &&Json<'_>| entry.text_at("key.name").is_some_and(|name| name == "GPU");
-    let Some(entry) =
-        system.items_at("data>fields>accelerators>data").iter().find(is_gpu).filter(|entry| entry.has("value>0"))
+    let Some(entry) = system
+        .items_at("data>fields>accelerators>data")
+        .iter()
+        .find(is_gpu)
+        .filter(|entry| entry.has("value>0"))
     else {
         return;
     };
@@ -120,7 +142,14 @@ fn gpus(run: &mut Run, system: &Json<'_>) {
         .split('_')
         .map(|part| part.strip_suffix(&format!("x{count}")).unwrap_or(part))
         .rfind(|part| part.ends_with("GB"));
-    run.set("gpu", entry.text_at("value>0>data>fields>name").as_deref().or(in_id).unwrap_or_default());
+    run.set(
+        "gpu",
+        entry
+            .text_at("value>0>data>fields>name")
+            .as_deref()
+            .or(in_id)
+            .unwrap_or_default(),
+    );
 }
 
 /// From `…/2026.02.10-16.55.42`.

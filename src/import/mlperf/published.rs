@@ -29,9 +29,14 @@ pub const RESULTS: Mapping = Mapping {
 };
 
 fn result(row: &Json<'_>, _: &Input, run: &mut Run) {
-    row.text_at("Scenario").inspect(|text| run.set("scenario", scenario(text).unwrap_or(text)));
+    row.text_at("Scenario")
+        .inspect(|text| run.set("scenario", scenario(text).unwrap_or(text)));
     // The open division may run another model than the benchmark's.
-    let model = if row.has("MlperfModel") { row.text_at("Model") } else { row.text_at("UsedModel") };
+    let model = if row.has("MlperfModel") {
+        row.text_at("Model")
+    } else {
+        row.text_at("UsedModel")
+    };
     model
         .filter(|model| run.dimension("benchmark").is_none_or(|benchmark| *benchmark != **model))
         .inspect(|model| run.set_setting("model", model));
@@ -39,20 +44,31 @@ fn result(row: &Json<'_>, _: &Input, run: &mut Run) {
     if row.number_at("errors") > Some(0.0) {
         run.status = Status::Invalid;
     }
-    let (Some(value), Some(units)) =
-        (row.number_at("Performance_Result|Result"), row.text_at("Performance_Units|Units"))
-    else {
+    let (Some(value), Some(units)) = (
+        row.number_at("Performance_Result|Result"),
+        row.text_at("Performance_Units|Units"),
+    ) else {
         return;
     };
     let (tag, factor) = match unit::canonical(unit::split_heading(&units).1.unwrap_or(&units)) {
         Some(("tokens/s", _)) => (Tag::avg("output_token_throughput"), 1.0),
         Some(("req/s", _)) => (Tag::avg("request_throughput"), 1.0),
-        Some((unit::MS, factor)) => {
-            (Tag::new("early_stopping_latency", results::stream_percentile(run).unwrap_or(Stat::Avg)), factor)
-        }
+        Some((unit::MS, factor)) => (
+            Tag::new(
+                "early_stopping_latency",
+                results::stream_percentile(run).unwrap_or(Stat::Avg),
+            ),
+            factor,
+        ),
         _ => {
-            run.note(Level::Note, format!("The result is in {units}, which perfdrop does not know."));
-            return run.add(Record { unit: (*units).into(), ..Record::new(Tag::parse("result"), value, "Result") });
+            run.note(
+                Level::Note,
+                format!("The result is in {units}, which perfdrop does not know."),
+            );
+            return run.add(Record {
+                unit: (*units).into(),
+                ..Record::new(Tag::parse("result"), value, "Result")
+            });
         }
     };
     run.measure(tag, unit::scaled(value, factor), "Result");
@@ -61,7 +77,9 @@ fn result(row: &Json<'_>, _: &Input, run: &mut Run) {
 
 /// `summary.json`: the table as an object keyed by row number.
 pub fn read_numbered(table: &Json<'_>, input: &Input) -> Reading {
-    Ok(Outcome::Read(table.members().iter().map(|(_, row)| RESULTS.run(row, input)).collect()))
+    Ok(Outcome::Read(
+        table.members().iter().map(|(_, row)| RESULTS.run(row, input)).collect(),
+    ))
 }
 
 pub fn read_system(system: &Json<'_>, input: &Input) -> Reading {
@@ -82,7 +100,10 @@ fn accelerators(run: &mut Run, row: &Json<'_>) {
         .split_once(" (x")
         .and_then(|(name, count)| Some((name, count.strip_suffix(')')?.parse().ok()?)))
         .map_or((&*name, None), |(name, count)| (name, Some(count)));
-    if let Some(count) = in_name.or(row.number_at("Total Accelerators")).or(per_node).filter(|count: &f64| *count > 0.0)
+    if let Some(count) = in_name
+        .or(row.number_at("Total Accelerators"))
+        .or(per_node)
+        .filter(|count: &f64| *count > 0.0)
     {
         run.set("gpu", name);
         run.set("gpus", count.to_string());

@@ -52,8 +52,13 @@ pub fn stream_percentile(run: &Run) -> Option<Stat> {
 
 /// Names the result that the scenario is judged by, unless the file did.
 pub fn choose_result(run: &mut Run) {
-    let rates =
-        ["stream_count", "output_token_throughput", "request_throughput", "scheduled_request_rate"].map(Tag::avg);
+    let rates = [
+        "stream_count",
+        "output_token_throughput",
+        "request_throughput",
+        "scheduled_request_rate",
+    ]
+    .map(Tag::avg);
     let latency = stream_percentile(run).map(|stat| Tag::new("request_latency", stat));
     let mut candidates = run.result.into_iter().chain([rates[0]]).chain(latency).chain(rates);
     run.result = candidates.find(|tag| run.record(*tag).is_some());

@@ -6,7 +6,11 @@ use crate::model::{Input, Run, Status};
 /// Reads `<division>/<submitter>/results/<system>/<benchmark>/<scenario>/…` from the inside out.
 pub fn place(run: &mut Run, input: &Input) {
     let folders: Vec<&str> = input.folders().collect();
-    let Some((at, found)) = folders.iter().take(5).enumerate().find_map(|(at, folder)| Some((at, scenario(folder)?)))
+    let Some((at, found)) = folders
+        .iter()
+        .take(5)
+        .enumerate()
+        .find_map(|(at, folder)| Some((at, scenario(folder)?)))
     else {
         return;
     };

@@ -54,20 +54,38 @@ pub struct Accumulator {
 
 impl Accumulator {
     pub fn row(&mut self, group: Group, name: &str, gpu: Option<u16>) -> RowId {
-        self.known_row(group, name.as_bytes(), gpu).unwrap_or_else(|| self.new_row(group, name.as_bytes(), name, gpu))
+        self.known_row(group, name.as_bytes(), gpu)
+            .unwrap_or_else(|| self.new_row(group, name.as_bytes(), name, gpu))
     }
 
     pub fn known_row(&self, group: Group, spelling: &[u8], gpu: Option<u16>) -> Option<RowId> {
-        self.spellings.get(spelling)?.iter().find(|place| (place.0, place.1) == (group, gpu)).map(|place| place.2)
+        self.spellings
+            .get(spelling)?
+            .iter()
+            .find(|place| (place.0, place.1) == (group, gpu))
+            .map(|place| place.2)
     }
 
     pub fn new_row(&mut self, group: Group, spelling: &[u8], name: &str, gpu: Option<u16>) -> RowId {
-        let name = if self.rows.len() < MAX_ROWS { names::usual(group, name) } else { names::overflow(name).into() };
+        let name = if self.rows.len() < MAX_ROWS {
+            names::usual(group, name)
+        } else {
+            names::overflow(name).into()
+        };
         let entry = self.rows.entry((group, Sym::new(&name), gpu));
         let row = RowId(entry.index());
-        entry.or_insert_with(|| Row { activity: Activity { gpu, ..Activity::new(group, &name) }, ..Row::default() });
+        entry.or_insert_with(|| Row {
+            activity: Activity {
+                gpu,
+                ..Activity::new(group, &name)
+            },
+            ..Row::default()
+        });
         if self.spellings.len() < MAX_ROWS {
-            self.spellings.entry(spelling.into()).or_default().push((group, gpu, row));
+            self.spellings
+                .entry(spelling.into())
+                .or_default()
+                .push((group, gpu, row));
         }
         row
     }
@@ -101,7 +119,12 @@ impl Accumulator {
         }
         if let Some(start) = work.start.filter(|_| activity.group == Group::Gpu) {
             self.timeline.cover(start, work.duration as i64);
-            self.work.push([work.correlation.unwrap_or(i64::MIN), start, work.duration as i64, row.0 as i64]);
+            self.work.push([
+                work.correlation.unwrap_or(i64::MIN),
+                start,
+                work.duration as i64,
+                row.0 as i64,
+            ]);
         }
         self.time(row, work.duration);
     }
@@ -119,29 +142,50 @@ impl Accumulator {
 
     /// Adds a hardware metric's mean over some launches.
     pub fn counter(&mut self, row: RowId, counter: Counter, launches: u64) {
-        let (sum, weight) = self.rows[row.0].counters.entry((counter.name, counter.unit)).or_default();
+        let (sum, weight) = self.rows[row.0]
+            .counters
+            .entry((counter.name, counter.unit))
+            .or_default();
         (*sum, *weight) = (*sum + counter.value * launches as f64, *weight + launches as f64);
     }
 
     pub fn finish(mut self) -> Profile {
         let mut activities: Vec<Activity> = self.rows.into_values().map(Row::finish).collect();
-        let work =
-            self.work.into_sorted().inspect(|&[_, start, duration, row]| self.timeline.add(start, duration, row));
+        let work = self
+            .work
+            .into_sorted()
+            .inspect(|&[_, start, duration, row]| self.timeline.add(start, duration, row));
         self.attribution.apply(work, &mut activities);
         let gpus = self.timeline.finish(&activities);
         activities.retain(|activity| activity.calls > 0);
         activities.order_by_key(|activity| (activity.group, std::cmp::Reverse(activity.total)));
-        Profile { activities, gpus, short_launches: self.short_launches, pageable_ns: self.pageable_ns }
+        Profile {
+            activities,
+            gpus,
+            short_launches: self.short_launches,
+            pageable_ns: self.pageable_ns,
+        }
     }
 }
 
 impl Row {
     fn finish(self) -> Activity {
-        let spread =
-            |mean: f64| (self.squares / self.activity.calls as f64 - mean * mean).max(0.0).sqrt().round() as u64;
+        let spread = |mean: f64| {
+            (self.squares / self.activity.calls as f64 - mean * mean)
+                .max(0.0)
+                .sqrt()
+                .round() as u64
+        };
         let std = self.activity.mean().filter(|_| self.squares > 0.0).map(spread);
-        let counters =
-            self.counters.into_iter().map(|((name, unit), (sum, weight))| Counter { name, unit, value: sum / weight });
-        Activity { std, counters: counters.filter(|counter| counter.value.is_finite()).collect(), ..self.activity }
+        let counters = self.counters.into_iter().map(|((name, unit), (sum, weight))| Counter {
+            name,
+            unit,
+            value: sum / weight,
+        });
+        Activity {
+            std,
+            counters: counters.filter(|counter| counter.value.is_finite()).collect(),
+            ..self.activity
+        }
     }
 }

@@ -37,7 +37,9 @@ impl Attribution {
         let mut delays = vec![(0.0, 0.0); activities.len()];
         for [correlation, start, duration, row] in work {
             while calls.next_if(|call| call[0] < correlation).is_some() {}
-            let Some(&[_, thread, called]) = calls.peek().filter(|call| call[0] == correlation) else { continue };
+            let Some(&[_, thread, called]) = calls.peek().filter(|call| call[0] == correlation) else {
+                continue;
+            };
             let (sum, count) = &mut delays[row as usize];
             (*sum, *count) = (*sum + start.saturating_sub(called).max(0) as f64, *count + 1.0);
             if has_ranges {
@@ -47,7 +49,10 @@ impl Attribution {
         for (activity, (sum, count)) in activities.iter_mut().zip(delays) {
             activity.delay = (count > 0.0).then(|| (sum / count).round() as u64);
         }
-        let mut stacks = self.ranges.map(|ranges| Stack { coming: ranges.into_sorted().peekable(), open: Vec::new() });
+        let mut stacks = self.ranges.map(|ranges| Stack {
+            coming: ranges.into_sorted().peekable(),
+            open: Vec::new(),
+        });
         for launch in launches.into_sorted() {
             stacks.iter_mut().for_each(|stack| stack.charge(launch, activities));
         }

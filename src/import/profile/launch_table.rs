@@ -47,7 +47,10 @@ impl LaunchTable {
             grid,
             block: find(&["Block Size", "Block X", "BlkX"]),
             registers: find(&["Regs", "Registers Per Thread", "Reg/Trd"]),
-            shared: [find(&["SSMem", "Static SMem", "StcSMem"]), find(&["DSMem", "Dynamic SMem", "DymSMem"])],
+            shared: [
+                find(&["SSMem", "Static SMem", "StcSMem"]),
+                find(&["DSMem", "Dynamic SMem", "DymSMem"]),
+            ],
             size: find(&["Size", "Bytes"]),
             throughput: find(&["Throughput"]),
             memory: [find(&["SrcMemType", "SrcMemKd"]), find(&["DstMemType", "DstMemKd"])],
@@ -58,7 +61,12 @@ impl LaunchTable {
             decimal: None,
             gpu_name: None,
         };
-        table.set_units(&header.iter().map(|heading| split_heading(heading).1.unwrap_or("B")).collect::<Vec<_>>());
+        table.set_units(
+            &header
+                .iter()
+                .map(|heading| split_heading(heading).1.unwrap_or("B"))
+                .collect::<Vec<_>>(),
+        );
         Some(table)
     }
 
@@ -75,9 +83,10 @@ impl LaunchTable {
             Some(decimal) => quantity::time(&number::plain(cells[column], decimal), unit),
             None => quantity::time(cells[column], unit),
         };
-        let (Some(start), Some(duration)) =
-            (time(self.start, self.time_units[0]), time(self.duration, self.time_units[1]))
-        else {
+        let (Some(start), Some(duration)) = (
+            time(self.start, self.time_units[0]),
+            time(self.duration, self.time_units[1]),
+        ) else {
             let is_units = quantity::nanoseconds_in(cells[self.duration]).is_some();
             is_units.then(|| self.set_units(cells));
             return is_units;
@@ -89,21 +98,33 @@ impl LaunchTable {
             return true;
         }
         let cell = |column: Option<usize>| column.map_or("", |column| cells[column]);
-        let device = cell(self.device).strip_suffix(')').and_then(|open| open.rsplit_once(" ("));
+        let device = cell(self.device)
+            .strip_suffix(')')
+            .and_then(|open| open.rsplit_once(" ("));
         if self.gpu_name.is_none() {
             self.gpu_name = device.map(|device| device.0.into());
         }
         if self.kilo.is_none() {
             self.kilo = self.kilo_by_throughput(cells, duration);
         }
-        let group = if name.starts_with("[Unified Memory") { Group::UnifiedMemory } else { Group::Gpu };
-        let row = accumulator.row(group, without_correlation(name), device.and_then(|device| device.1.parse().ok()));
+        let group = if name.starts_with("[Unified Memory") {
+            Group::UnifiedMemory
+        } else {
+            Group::Gpu
+        };
+        let row = accumulator.row(
+            group,
+            without_correlation(name),
+            device.and_then(|device| device.1.parse().ok()),
+        );
         // Starts printed to five digits, or in seconds by locale, cannot tell overlaps.
         let exact = self.time_units[0].is_some_and(|unit| self.decimal.is_none() || unit == 1.0);
         let work = Work {
             start: exact.then_some(start as i64),
             duration,
-            bytes: self.bytes(cells, self.size, self.kilo.unwrap_or(1024.0)).map(|bytes| bytes.round() as u64),
+            bytes: self
+                .bytes(cells, self.size, self.kilo.unwrap_or(1024.0))
+                .map(|bytes| bytes.round() as u64),
             pageable: self.memory.iter().any(|column| cell(*column) == "Pageable"),
             correlation: None,
         };
@@ -138,8 +159,9 @@ impl LaunchTable {
     fn launch(&self, cells: &[&str]) -> Option<Launch> {
         let count = |cell: &str| number::plain(cell, self.decimal.unwrap_or('.')).parse().ok();
         let shape = |column: usize| -> Option<[u32; 3]> {
-            let packed =
-                cells[column].strip_prefix('(').map(|open| open.trim_end_matches(')').split(' ').collect::<Vec<_>>());
+            let packed = cells[column]
+                .strip_prefix('(')
+                .map(|open| open.trim_end_matches(')').split(' ').collect::<Vec<_>>());
             let [x, y, z] = *packed.as_deref().unwrap_or(&cells[column..]).first_chunk()?;
             Some([count(x)?, count(y)?, count(z)?])
         };
@@ -158,7 +180,8 @@ impl LaunchTable {
 }
 
 fn without_correlation(name: &str) -> &str {
-    let before_id =
-        name.strip_suffix(']').and_then(|open| open.trim_end_matches(|c: char| c.is_ascii_digit()).strip_suffix(" ["));
+    let before_id = name
+        .strip_suffix(']')
+        .and_then(|open| open.trim_end_matches(|c: char| c.is_ascii_digit()).strip_suffix(" ["));
     before_id.unwrap_or(name)
 }

@@ -13,7 +13,10 @@ use crate::{
     source::cells::{CsvLine, column, cut_at, rule_ends},
 };
 
-pub const FORMAT: LogFormat = LogFormat { marks: NCU_MARKS, start: |_| Box::<Ncu>::default() };
+pub const FORMAT: LogFormat = LogFormat {
+    marks: NCU_MARKS,
+    start: |_| Box::<Ncu>::default(),
+};
 
 const DURATIONS: &[&str] = &["Duration", "gpu__time_duration.sum", "gpu__time_duration"];
 
@@ -59,19 +62,31 @@ impl Replay {
     }
 
     fn value(&self, names: &[&str]) -> Option<f64> {
-        self.counters.iter().find(|counter| names.contains(&counter.name.as_str())).map(|counter| counter.value)
+        self.counters
+            .iter()
+            .find(|counter| names.contains(&counter.name.as_str()))
+            .map(|counter| counter.value)
     }
 
     fn launch(&self) -> Option<Launch> {
         let shared = [
             ["Static Shared Memory Per Block", "launch__shared_mem_per_block_static"],
-            ["Dynamic Shared Memory Per Block", "launch__shared_mem_per_block_dynamic"],
+            [
+                "Dynamic Shared Memory Per Block",
+                "launch__shared_mem_per_block_dynamic",
+            ],
         ];
         self.shape.map(|[grid, block]| Launch {
             grid,
             block,
-            registers: self.value(&["Registers Per Thread", "launch__registers_per_thread"]).map(|count| count as u32),
-            shared_bytes: shared.iter().map(|names| self.value(names)).sum::<Option<f64>>().map(|bytes| bytes as u32),
+            registers: self
+                .value(&["Registers Per Thread", "launch__registers_per_thread"])
+                .map(|count| count as u32),
+            shared_bytes: shared
+                .iter()
+                .map(|names| self.value(names))
+                .sum::<Option<f64>>()
+                .map(|bytes| bytes as u32),
         })
     }
 }
@@ -79,7 +94,10 @@ impl Replay {
 impl Ncu {
     fn process(&mut self) -> &mut (Run, Accumulator) {
         self.processes.entry(self.pid.clone()).or_insert_with(|| {
-            (profile_run("ncu", "Nsight Compute", Family::Alone, Grade::Raw), Accumulator::default())
+            (
+                profile_run("ncu", "Nsight Compute", Family::Alone, Grade::Raw),
+                Accumulator::default(),
+            )
         })
     }
 
@@ -99,19 +117,30 @@ impl Ncu {
             .iter()
             .find(|counter| counter.unit == unit::MS && DURATIONS.contains(&counter.name.as_str()));
         match duration.map(|duration| (duration.value * 1e6).round() as u64) {
-            Some(duration) if replay.launches == 1 => {
-                events.work(row, &Work { duration, ..Work::default() }, || replay.launch())
-            }
+            Some(duration) if replay.launches == 1 => events.work(
+                row,
+                &Work {
+                    duration,
+                    ..Work::default()
+                },
+                || replay.launch(),
+            ),
             mean => {
                 let activity = events.activity(row);
                 activity.calls = activity.calls.saturating_add(replay.launches);
                 activity.total = mean
-                    .map(|mean| mean.saturating_mul(replay.launches).saturating_add(activity.total.unwrap_or(0)))
+                    .map(|mean| {
+                        mean.saturating_mul(replay.launches)
+                            .saturating_add(activity.total.unwrap_or(0))
+                    })
                     .or(activity.total);
                 activity.launch = replay.launch();
             }
         }
-        replay.counters.iter().for_each(|counter| events.counter(row, *counter, replay.launches));
+        replay
+            .counters
+            .iter()
+            .for_each(|counter| events.counter(row, *counter, replay.launches));
     }
 
     fn csv_row(&mut self, csv: &mut Csv, line: &str) -> bool {
@@ -136,7 +165,9 @@ impl Ncu {
         if self.launch.as_ref().is_none_or(|launch| launch.id != cells[0]) {
             self.enter_process(cell("Process ID"), cell("Process Name"));
             self.process().0.set("gpu", cell("device__attribute_display_name"));
-            let shape = triple(cell("Grid Size")).zip(triple(cell("Block Size"))).map(Into::into);
+            let shape = triple(cell("Grid Size"))
+                .zip(triple(cell("Block Size")))
+                .map(Into::into);
             self.launch = Some(Replay {
                 id: cells[0].into(),
                 name: cell("Kernel Name").into(),
@@ -180,8 +211,12 @@ impl Ncu {
 
 impl Scanner for Ncu {
     fn line(&mut self, line: &str, _: u32) -> bool {
-        if let Some(error) = line.strip_prefix("==ERROR==").or_else(|| line.strip_prefix("==WARNING==")) {
-            self.errors.extend((self.errors.len() < 10).then(|| format!("ncu: {}", error.trim())));
+        if let Some(error) = line
+            .strip_prefix("==ERROR==")
+            .or_else(|| line.strip_prefix("==WARNING=="))
+        {
+            self.errors
+                .extend((self.errors.len() < 10).then(|| format!("ncu: {}", error.trim())));
         }
         let is_header = line.trim_start_matches('"').starts_with("ID") && line.contains("Kernel Name");
         if let Some(mut reader) = is_header.then(|| CsvLine::under(line)).flatten() {
@@ -201,7 +236,9 @@ impl Scanner for Ncu {
             });
             return true;
         }
-        let Some(mut csv) = self.csv.take() else { return self.text_line(line) };
+        let Some(mut csv) = self.csv.take() else {
+            return self.text_line(line);
+        };
         let is_row = self.csv_row(&mut csv, line);
         self.csv = Some(csv);
         is_row
@@ -227,11 +264,18 @@ impl Scanner for Ncu {
 
 /// `name (1, 1, 1)x(256, 1, 1), Context 1, Stream 7, Device 0`, or `name, <date>, Context 1, Stream 7`.
 fn kernel_line(text: &str) -> Option<Replay> {
-    let (head, tail) =
-        [", Context ", ", Device "].iter().find_map(|mark| text.rfind(mark)).map(|at| text.split_at(at))?;
-    let field = |name: &str| tail.split(", ").find_map(|field| field.strip_prefix(name)?.parse::<u64>().ok());
+    let (head, tail) = [", Context ", ", Device "]
+        .iter()
+        .find_map(|mark| text.rfind(mark))
+        .map(|at| text.split_at(at))?;
+    let field = |name: &str| {
+        tail.split(", ")
+            .find_map(|field| field.strip_prefix(name)?.parse::<u64>().ok())
+    };
     field("Stream ").or(field("Invocations "))?;
-    let shaped = head.rsplit_once(")x(").and_then(|(before, block)| Some((before.rsplit_once(" (")?, block)));
+    let shaped = head
+        .rsplit_once(")x(")
+        .and_then(|(before, block)| Some((before.rsplit_once(" (")?, block)));
     let (name, shape) = match shaped {
         Some(((name, grid), block)) => (name, triple(grid).zip(triple(block)).map(Into::into)),
         None => (
@@ -242,11 +286,20 @@ fn kernel_line(text: &str) -> Option<Replay> {
         ),
     };
     let gpu = field("Device ").map(|gpu| gpu as u16);
-    Some(Replay { name: name.into(), launches: field("Invocations ").unwrap_or(1), gpu, shape, ..Replay::default() })
+    Some(Replay {
+        name: name.into(),
+        launches: field("Invocations ").unwrap_or(1),
+        gpu,
+        shape,
+        ..Replay::default()
+    })
 }
 
 fn triple(text: &str) -> Option<[u32; 3]> {
-    let numbers: Option<Vec<u32>> =
-        text.trim_matches(['(', ')']).split(',').map(|number| number.trim().parse().ok()).collect();
+    let numbers: Option<Vec<u32>> = text
+        .trim_matches(['(', ')'])
+        .split(',')
+        .map(|number| number.trim().parse().ok())
+        .collect();
     numbers?.try_into().ok()
 }

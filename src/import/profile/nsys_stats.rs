@@ -20,12 +20,19 @@ pub const FORMAT: LogFormat = LogFormat {
         "Duration (ns)",
         "Duration(ns",
     ],
-    start: |input| Box::new(Stats { name: input.file_name().into(), current: Reports::new(""), ..Stats::default() }),
+    start: |input| {
+        Box::new(Stats {
+            name: input.file_name().into(),
+            current: Reports::new(""),
+            ..Stats::default()
+        })
+    },
 };
 
 /// How reports are named in titles and file names, without their underscores.
-const REPORTS: &[&str] =
-    &["cuda_api", "cudaapi", "cuda_gpu", "gpukern", "gpumem", "gputrace", "gpusum", "nvtx", "osrt"];
+const REPORTS: &[&str] = &[
+    "cuda_api", "cudaapi", "cuda_gpu", "gpukern", "gpumem", "gputrace", "gpusum", "nvtx", "osrt",
+];
 
 enum Table {
     Summary(Summary),
@@ -57,7 +64,11 @@ struct Reports {
 
 impl Reports {
     fn new(stem: &str) -> Self {
-        Self { stem: stem.into(), run: profile_run("nsys", "", Family::Nsys, Grade::Summary), ..Self::default() }
+        Self {
+            stem: stem.into(),
+            run: profile_run("nsys", "", Family::Nsys, Grade::Summary),
+            ..Self::default()
+        }
     }
 }
 
@@ -65,12 +76,17 @@ impl Stats {
     fn close(&mut self) {
         match self.table.take() {
             Some((Table::Summary(mut summary), _)) => {
-                summary.shares.shortfall(summary.kind).into_iter().for_each(|notice| self.current.run.notify(notice));
+                summary
+                    .shares
+                    .shortfall(summary.kind)
+                    .into_iter()
+                    .for_each(|notice| self.current.run.notify(notice));
                 self.current.tables.push(summary.rows);
             }
-            Some((Table::Trace(table, _), _)) => {
-                self.current.run.set_if_missing("gpu", table.gpu_name.unwrap_or_default())
-            }
+            Some((Table::Trace(table, _), _)) => self
+                .current
+                .run
+                .set_if_missing("gpu", table.gpu_name.unwrap_or_default()),
             None => {}
         }
     }
@@ -89,7 +105,9 @@ impl Stats {
             .map(Into::into)
             .collect();
         let header: Vec<&str> = cells.iter().map(String::as_str).collect();
-        let in_name = REPORTS.iter().any(|report| self.name.replace('-', "_").contains(report));
+        let in_name = REPORTS
+            .iter()
+            .any(|report| self.name.replace('-', "_").contains(report));
         let title = if self.title.is_empty() && in_name && self.current.seen.is_empty() {
             letters(&self.name)
         } else {
@@ -100,7 +118,10 @@ impl Stats {
         {
             Some(mut table) => {
                 (table.kilo, table.decimal) = (Some(1e3), csv.is_none().then(|| self.decimal.unwrap_or('.')));
-                (if table.is_on_gpu() { "GPU trace" } else { "API trace" }, Table::Trace(Box::new(table), Vec::new()))
+                (
+                    if table.is_on_gpu() { "GPU trace" } else { "API trace" },
+                    Table::Trace(Box::new(table), Vec::new()),
+                )
             }
             None => Summary::under(&header, &title).map(|summary| (summary.kind, Table::Summary(summary)))?,
         };
@@ -114,7 +135,9 @@ impl Stats {
     }
 
     fn row(&mut self, line: &str, number: u32) -> bool {
-        let Some((table, csv)) = &mut self.table else { return false };
+        let Some((table, csv)) = &mut self.table else {
+            return false;
+        };
         match (table, csv) {
             (Table::Summary(summary), Some(csv)) => summary.row(&csv.split(line), &mut self.decimal, number),
             (Table::Summary(summary), None) => summary.row(&spaced(line, summary.width), &mut self.decimal, number),
@@ -131,7 +154,9 @@ impl Scanner for Stats {
             return true;
         }
         let text = line.trim();
-        let processed = text.strip_prefix("Processing [").or_else(|| text.strip_prefix("Using "));
+        let processed = text
+            .strip_prefix("Processing [")
+            .or_else(|| text.strip_prefix("Using "));
         if let Some((file, script)) = processed.and_then(|rest| rest.split_once(".sqlite")) {
             let stem = file.rsplit(['/', '\\']).next().unwrap_or(file);
             if stem != self.current.stem {
@@ -153,7 +178,9 @@ impl Scanner for Stats {
         {
             self.close();
             self.title = letters(text);
-        } else if ["Time", "Total", "Start"].iter().any(|word| text.trim_start_matches('"').starts_with(word))
+        } else if ["Time", "Total", "Start"]
+            .iter()
+            .any(|word| text.trim_start_matches('"').starts_with(word))
             && self.header(line).is_some()
         {
             return true;
@@ -171,14 +198,23 @@ impl Scanner for Stats {
         let alone = self.done.len() == 1;
         let finish = |mut reports: Reports| {
             let mut profile = Profile::default();
-            reports
-                .tables
-                .into_iter()
-                .for_each(|activities| profile.complete_with(Profile { activities, ..Profile::default() }));
+            reports.tables.into_iter().for_each(|activities| {
+                profile.complete_with(Profile {
+                    activities,
+                    ..Profile::default()
+                })
+            });
             profile.complete_with(reports.traced.finish());
             let kinds: Vec<&str> = reports.seen.iter().map(|seen| seen.0).collect();
             reports.run.sources[0].format = format!("nsys stats ({})", kinds.join(", ")).into();
-            reports.run.set("profile", if reports.stem.is_empty() && alone { stem(&self.name) } else { &reports.stem });
+            reports.run.set(
+                "profile",
+                if reports.stem.is_empty() && alone {
+                    stem(&self.name)
+                } else {
+                    &reports.stem
+                },
+            );
             with_profile(reports.run, profile)
         };
         self.done.into_iter().map(finish).collect()
@@ -188,11 +224,17 @@ impl Scanner for Stats {
 /// The profile's name in `NAME_cuda_api_sum.csv` or `NAME.sqlite`.
 pub fn stem(file: &str) -> &str {
     let name = file.rsplit_once('.').map_or(file, |(name, _)| name);
-    let report = REPORTS.iter().filter_map(|report| name.replace('-', "_").rfind(report)).max();
+    let report = REPORTS
+        .iter()
+        .filter_map(|report| name.replace('-', "_").rfind(report))
+        .max();
     let is_report = name.ends_with("sum") || name.ends_with("trace");
     name[..report.filter(|_| is_report).unwrap_or(name.len())].trim_end_matches(['_', '-', '.'])
 }
 
 fn letters(text: &str) -> String {
-    text.chars().filter(char::is_ascii_alphabetic).collect::<String>().to_ascii_lowercase()
+    text.chars()
+        .filter(char::is_ascii_alphabetic)
+        .collect::<String>()
+        .to_ascii_lowercase()
 }

@@ -32,9 +32,14 @@ impl Summary {
     pub fn under(header: &[&str], title: &str) -> Option<Self> {
         let find = |names: &[&str]| column(header, names);
         let titled = |words: &[&str]| words.iter().any(|word| title.contains(word));
-        let (percent, category) = (find(&["Time"]).filter(|at| header[*at].contains('%')), find(&["Category"]));
-        let (calls, total) =
-            (find(&["Instances", "Num Calls", "Calls", "Count", "Operations"])?, find(&["Total Time", "Total"])?);
+        let (percent, category) = (
+            find(&["Time"]).filter(|at| header[*at].contains('%')),
+            find(&["Category"]),
+        );
+        let (calls, total) = (
+            find(&["Instances", "Num Calls", "Calls", "Count", "Operations"])?,
+            find(&["Total Time", "Total"])?,
+        );
         let name = find(&["Name", "Operation", "Range"])?;
         let is_calls = header[calls].to_ascii_lowercase().ends_with("calls");
         let (kind, group) = match (header[name].to_ascii_lowercase().as_str(), percent) {
@@ -78,7 +83,10 @@ impl Summary {
 
     pub fn row(&mut self, cells: &[&str], decimal: &mut Option<char>, line: u32) -> bool {
         cells.len() == self.width
-            && self.activity(cells, decimal, line).map(|activity| self.rows.push(activity)).is_some()
+            && self
+                .activity(cells, decimal, line)
+                .map(|activity| self.rows.push(activity))
+                .is_some()
     }
 
     fn activity(&mut self, cells: &[&str], decimal: &mut Option<char>, line: u32) -> Option<Activity> {
@@ -89,20 +97,46 @@ impl Summary {
         };
         let number = |column: usize| number::parse(cells[column], mark).filter(|number| *number >= 0.0);
         let scaled = |column: usize| number(column).map(|number| (number * self.unit).round() as u64);
-        let (first, calls, total, name) =
-            (number(0)?, number(self.calls)? as u64, scaled(self.total)?, cells[self.name]);
+        let (first, calls, total, name) = (
+            number(0)?,
+            number(self.calls)? as u64,
+            scaled(self.total)?,
+            cells[self.name],
+        );
         *decimal = Some(mark);
-        let group = *self.group.get_or_insert(if name.starts_with("cu") { Group::Api } else { Group::Os });
-        let group = if self.category.is_some_and(|column| cells[column] == "CUDA_API") { Group::Api } else { group };
-        let activity = Activity { calls, ..Activity::new(group, &names::usual(group, name)) };
+        let group = *self
+            .group
+            .get_or_insert(if name.starts_with("cu") { Group::Api } else { Group::Os });
+        let group = if self.category.is_some_and(|column| cells[column] == "CUDA_API") {
+            Group::Api
+        } else {
+            group
+        };
+        let activity = Activity {
+            calls,
+            ..Activity::new(group, &names::usual(group, name))
+        };
         if self.percent.is_none() {
-            return Some(Activity { bytes: Some(total), ..activity });
+            return Some(Activity {
+                bytes: Some(total),
+                ..activity
+            });
         }
         if matches!(group, Group::Gpu | Group::Api) {
             // In some locales nsys drops the fraction.
-            self.shares.add(first, if first.fract() == 0.0 && mark == ',' { 1.0 } else { 0.05 }, line);
+            self.shares.add(
+                first,
+                if first.fract() == 0.0 && mark == ',' { 1.0 } else { 0.05 },
+                line,
+            );
         }
         let [min, max, std] = self.spread.map(|column| scaled(column?));
-        Some(Activity { total: Some(total), min, max, std, ..activity })
+        Some(Activity {
+            total: Some(total),
+            min,
+            max,
+            std,
+            ..activity
+        })
     }
 }

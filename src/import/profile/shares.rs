@@ -12,7 +12,11 @@ pub struct Shares {
 
 impl Shares {
     pub fn add(&mut self, percent: f64, rounding: f64, line: u32) {
-        *self = Self { sum: self.sum + percent, slack: self.slack + rounding, line };
+        *self = Self {
+            sum: self.sum + percent,
+            slack: self.slack + rounding,
+            line,
+        };
     }
 
     /// Ends the table.

@@ -26,7 +26,9 @@ impl Timeline {
     }
 
     pub fn finish(self, activities: &[Activity]) -> Vec<GpuUse> {
-        let Some((origin, end)) = self.extent else { return Vec::new() };
+        let Some((origin, end)) = self.extent else {
+            return Vec::new();
+        };
         let bin = end.abs_diff(origin).div_ceil(TIMELINE_BINS as u64).max(1);
         let mut sweeps: Map<u16, Sweep> = Map::default();
         for [start, duration, row] in self.intervals.into_sorted() {
@@ -36,7 +38,10 @@ impl Timeline {
                 let sweep = sweeps.entry(gpu).or_insert_with(|| Sweep::new(from, bin));
                 sweep.advance(from);
                 sweep.running[activity.category as usize] += 1;
-                sweep.ends.push(Reverse((start.saturating_add(duration.max(0)).abs_diff(origin), activity.category)));
+                sweep.ends.push(Reverse((
+                    start.saturating_add(duration.max(0)).abs_diff(origin),
+                    activity.category,
+                )));
             }
         }
         sweeps.sort_keys();
@@ -83,7 +88,12 @@ impl Sweep {
 
     fn spend(&mut self, until: u64) {
         let computing = |category: &&Category| category.is_kernel() && **category != Category::Communication;
-        let hidden = || Category::ALL.iter().filter(computing).any(|category| self.running[*category as usize] > 0);
+        let hidden = || {
+            Category::ALL
+                .iter()
+                .filter(computing)
+                .any(|category| self.running[*category as usize] > 0)
+        };
         let exposed = self.running[Category::Communication as usize] > 0 && !hidden();
         self.used.busy += until - self.now;
         self.used.exposed_communication += if exposed { until - self.now } else { 0 };
@@ -92,7 +102,9 @@ impl Sweep {
             let step = (self.bin - self.now % self.bin).min(until - self.now);
             let share = step as f32 / self.ends.len() as f32;
             let bin = &mut self.bins[(index as usize).min(TIMELINE_BINS - 1)];
-            bin.iter_mut().zip(self.running).for_each(|(time, running)| *time += share * running as f32);
+            bin.iter_mut()
+                .zip(self.running)
+                .for_each(|(time, running)| *time += share * running as f32);
             self.now += step;
         }
     }
@@ -101,10 +113,15 @@ impl Sweep {
         let last = self.ends.iter().map(|end| end.0.0).max().unwrap_or(self.now);
         self.advance(last);
         let shares = |category: Category| {
-            self.bins.iter().map(|bin| (bin[category as usize] / self.bin as f32 * 1e4).round() as u16).collect()
+            self.bins
+                .iter()
+                .map(|bin| (bin[category as usize] / self.bin as f32 * 1e4).round() as u16)
+                .collect()
         };
-        let mut timeline: Vec<(Category, Vec<u16>)> =
-            Category::ALL.iter().map(|&category| (category, shares(category))).collect();
+        let mut timeline: Vec<(Category, Vec<u16>)> = Category::ALL
+            .iter()
+            .map(|&category| (category, shares(category)))
+            .collect();
         timeline.retain(|(_, shares)| shares.iter().any(|share| *share > 0));
         GpuUse {
             gpu,

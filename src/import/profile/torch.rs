@@ -25,7 +25,14 @@ pub fn recognises(head: &str) -> bool {
 
 pub fn start() -> Box<dyn Reader> {
     let run = profile_run("pytorch", "PyTorch trace", Family::Alone, Grade::Raw);
-    Box::new((Walker::default(), Trace { run, events: Accumulator::default(), devices: Vec::new() }))
+    Box::new((
+        Walker::default(),
+        Trace {
+            run,
+            events: Accumulator::default(),
+            devices: Vec::new(),
+        },
+    ))
 }
 
 struct Trace {
@@ -80,7 +87,9 @@ impl<'a> Event<'a> {
                 self.read(json, text, true)?;
             } else {
                 json.known_skip(peek)?;
-                field.into_iter().for_each(|field| *field = &text[start..json.current_index()]);
+                field
+                    .into_iter()
+                    .for_each(|field| *field = &text[start..json.current_index()]);
             }
             key = json.next_key_bytes()?;
         }
@@ -89,8 +98,11 @@ impl<'a> Event<'a> {
 
     fn launch(&self) -> Option<Launch> {
         let shape = |text: &[u8]| {
-            let sides =
-                str::from_utf8(text).ok()?.trim_matches(['[', ']']).split(',').map(|side| side.trim().parse().ok());
+            let sides = str::from_utf8(text)
+                .ok()?
+                .trim_matches(['[', ']'])
+                .split(',')
+                .map(|side| side.trim().parse().ok());
             sides.collect::<Option<Vec<u32>>>()?.try_into().ok()
         };
         Some(Launch {
@@ -116,22 +128,40 @@ impl Trace {
         let (Some(start), Some(duration), [b'"', ..]) = (nanoseconds(event.start), duration, event.name) else {
             return Ok(());
         };
-        let gpu = if group == Group::Gpu { whole(event.device).or_else(|| whole(event.process)) } else { None };
+        let gpu = if group == Group::Gpu {
+            whole(event.device).or_else(|| whole(event.process))
+        } else {
+            None
+        };
         let row = match self.events.known_row(group, event.name, gpu) {
             Some(row) => row,
-            None => self.events.new_row(group, event.name, reader(event.name).next_str()?, gpu),
+            None => self
+                .events
+                .new_row(group, event.name, reader(event.name).next_str()?, gpu),
         };
         let correlation = number::digits(event.correlation);
         if group == Group::Gpu {
             let pageable = !event.bytes.is_empty() && memchr::memmem::find(event.name, b"Pageable").is_some();
-            let work = Work { start: Some(start), duration, correlation, bytes: whole(event.bytes), pageable };
+            let work = Work {
+                start: Some(start),
+                duration,
+                correlation,
+                bytes: whole(event.bytes),
+                pageable,
+            };
             self.events.work(row, &work, || event.launch());
             return Ok(());
         }
         // FNV-1a: the two are a few bytes long.
         let owner = unquoted(event.process).iter().chain(b"/").chain(unquoted(event.thread));
-        let thread = owner.fold(0_u64, |hash, byte| (hash ^ u64::from(*byte)).wrapping_mul(0x100_0000_01b3));
-        let span = Span { thread: thread as i64, start, duration };
+        let thread = owner.fold(0_u64, |hash, byte| {
+            (hash ^ u64::from(*byte)).wrapping_mul(0x100_0000_01b3)
+        });
+        let span = Span {
+            thread: thread as i64,
+            start,
+            duration,
+        };
         if group == Group::Api {
             self.events.call(row, &span, correlation);
         } else {
@@ -162,7 +192,9 @@ impl Visitor for Trace {
                     .map(|device| device.text_at("name").unwrap_or_default().into())
                     .collect();
             }
-            "distributedInfo" => self.run.set("rank", json.next_value()?.text_at("rank").unwrap_or_default()),
+            "distributedInfo" => self
+                .run
+                .set("rank", json.next_value()?.text_at("rank").unwrap_or_default()),
             _ => json.next_skip()?,
         }
         Ok(json.current_index())
@@ -175,11 +207,21 @@ impl Reader for (Walker, Trace) {
     }
 
     fn finish(self: Box<Self>) -> Reading {
-        let (walker, Trace { mut run, events, devices }) = *self;
+        let (
+            walker,
+            Trace {
+                mut run,
+                events,
+                devices,
+            },
+        ) = *self;
         let profile = events.finish();
         match (damage(&walker), profile.activities.is_empty()) {
             (Some(notice), true) => {
-                return Err(Refusal::Broken(format!("{} No event came before. Export the trace again.", notice.text)));
+                return Err(Refusal::Broken(format!(
+                    "{} No event came before. Export the trace again.",
+                    notice.text
+                )));
             }
             (None, true) => {
                 return Err(Refusal::Unrelated(
@@ -188,14 +230,22 @@ impl Reader for (Walker, Trace) {
             }
             (notice, false) => notice.into_iter().for_each(|notice| run.notify(notice)),
         }
-        let device = profile.gpus.first().and_then(|used| devices.get(usize::from(used.gpu))).or(devices.first());
+        let device = profile
+            .gpus
+            .first()
+            .and_then(|used| devices.get(usize::from(used.gpu)))
+            .or(devices.first());
         run.set("gpu", device.map_or("", String::as_str));
         Ok(Outcome::Read(vec![with_profile(run, profile)]))
     }
 }
 
 fn unquoted(text: &[u8]) -> &[u8] {
-    if let [b'"', inner @ .., b'"'] = text { inner } else { text }
+    if let [b'"', inner @ .., b'"'] = text {
+        inner
+    } else {
+        text
+    }
 }
 
 fn whole<T: std::str::FromStr>(text: &[u8]) -> Option<T> {
@@ -210,10 +260,22 @@ fn nanoseconds(text: &[u8]) -> Option<i64> {
         let thousandths = match fraction.len() {
             0 => 0,
             length @ 2..=4 => number::digits(&fraction[1..])? * [100, 10, 1][length - 2],
-            _ => (number::digits(fraction.get(1..5).filter(|_| number::digits(&fraction[1..]).is_some())?)? + 5) / 10,
+            _ => {
+                (number::digits(
+                    fraction
+                        .get(1..5)
+                        .filter(|_| number::digits(&fraction[1..]).is_some())?,
+                )? + 5)
+                    / 10
+            }
         };
-        number::digits(micros).filter(|micros| *micros < i64::MAX / 1001).map(|micros| micros * 1000 + thousandths)
+        number::digits(micros)
+            .filter(|micros| *micros < i64::MAX / 1001)
+            .map(|micros| micros * 1000 + thousandths)
     };
-    exact()
-        .or_else(|| whole::<f64>(text).filter(|micros| micros.is_finite()).map(|micros| (micros * 1e3).round() as i64))
+    exact().or_else(|| {
+        whole::<f64>(text)
+            .filter(|micros| micros.is_finite())
+            .map(|micros| (micros * 1e3).round() as i64)
+    })
 }

@@ -18,7 +18,11 @@ const SERVING: &[(&str, &str, f64)] = &[
     ("{}_e2el_ms", "request_latency", AS_IS),
     ("{}_e2e_latency_ms", "request_latency", AS_IS),
     ("request_goodput|request_goodput:", "request_goodput_avg", AS_IS),
-    ("total_token_throughput|total_throughput", "total_token_throughput_avg", AS_IS),
+    (
+        "total_token_throughput|total_throughput",
+        "total_token_throughput_avg",
+        AS_IS,
+    ),
     ("input_throughput", "input_token_throughput_avg", AS_IS),
     ("completed", "request_count_avg", AS_IS),
     ("failed", "error_request_count_avg", AS_IS),
@@ -66,7 +70,10 @@ pub const SGLANG: Mapping = Mapping {
     records: SERVING,
     then: |result, input, run| {
         // The lengths are written for every data set, and mean something for one.
-        if run.dimension("dataset").is_some_and(|dataset| dataset.starts_with("random")) {
+        if run
+            .dimension("dataset")
+            .is_some_and(|dataset| dataset.starts_with("random"))
+        {
             let lengths = [
                 ("input_length", "random_input_len"),
                 ("output_length", "random_output_len"),
@@ -100,7 +107,10 @@ pub const VLLM_LATENCY: Mapping = Mapping {
     kind: Kind::Batch,
     each: None,
     dimensions: &[("model", "model_id")],
-    records: &[("avg_latency", "batch_latency_avg", SECONDS), ("percentiles>{}", "batch_latency", SECONDS)],
+    records: &[
+        ("avg_latency", "batch_latency_avg", SECONDS),
+        ("percentiles>{}", "batch_latency", SECONDS),
+    ],
     then: |_, _, _| {},
 };
 
@@ -114,16 +124,23 @@ fn serving(result: &Json<'_>, _: &Input, run: &mut Run) {
     {
         run.measure(Tag::avg("error_request_count"), failed, "num_prompts − completed");
     }
-    if let Some(failed) = run.value(Tag::avg("error_request_count")).filter(|failed| *failed > 0.0) {
+    if let Some(failed) = run
+        .value(Tag::avg("error_request_count"))
+        .filter(|failed| *failed > 0.0)
+    {
         run.note(Level::Warning, format!("Failed requests: {failed}."));
     }
     if result.has("ttfts>0") {
         requests(result).describe(run, result.number_at("duration"));
     }
-    for (metric, total) in
-        [("input_sequence_length", "total_input_tokens"), ("output_sequence_length", "total_output_tokens")]
-    {
-        if let Some(tokens) = result.number_at(total).filter(|_| completed > 0.0 && !run.has_metric(metric)) {
+    for (metric, total) in [
+        ("input_sequence_length", "total_input_tokens"),
+        ("output_sequence_length", "total_output_tokens"),
+    ] {
+        if let Some(tokens) = result
+            .number_at(total)
+            .filter(|_| completed > 0.0 && !run.has_metric(metric))
+        {
             run.measure(Tag::avg(metric), tokens / completed, &format!("{total} / completed"));
         }
     }
@@ -137,7 +154,9 @@ pub fn drop_unmeasured(run: &mut Run) {
     let records = run.records.clone();
     run.records.retain(|record| {
         record.unit != unit::MS
-            || records.iter().any(|other| other.tag.metric == record.tag.metric && other.value != 0.0)
+            || records
+                .iter()
+                .any(|other| other.tag.metric == record.tag.metric && other.value != 0.0)
     });
 }
 
@@ -154,10 +173,16 @@ fn requests(result: &Json<'_>) -> RequestLog {
             .iter()
             .filter_map(|gap| Some(gap.number()? * SECONDS))
             .collect();
-        let (first_token, output_tokens, decoding) =
-            (number(first_tokens).map(|time| time * SECONDS), number(outputs), gaps.iter().sum::<f64>());
+        let (first_token, output_tokens, decoding) = (
+            number(first_tokens).map(|time| time * SECONDS),
+            number(outputs),
+            gaps.iter().sum::<f64>(),
+        );
         let request = Request {
-            failed: errors.get(at).and_then(Lookup::text).is_some_and(|error| !error.is_empty())
+            failed: errors
+                .get(at)
+                .and_then(Lookup::text)
+                .is_some_and(|error| !error.is_empty())
                 || output_tokens == Some(0.0),
             start: number(starts).map(|start| start * SECONDS),
             latency: first_token.map(|first| first + decoding),

@@ -22,20 +22,72 @@ pub const GUIDELLM: Mapping = Mapping {
         ("concurrency", "config>strategy>streams|args>strategy>streams"),
     ],
     records: &[
-        ("metrics>output_tokens_per_second>successful>mean", "output_token_throughput_avg", AS_IS),
-        ("metrics>requests_per_second>successful>mean", "request_throughput_avg", AS_IS),
-        ("metrics>time_to_first_token_ms>successful>{}", "time_to_first_token", AS_IS),
-        ("metrics>time_to_first_token_ms>successful>percentiles>{}", "time_to_first_token", AS_IS),
-        ("metrics>inter_token_latency_ms>successful>{}", "inter_token_latency", AS_IS),
-        ("metrics>inter_token_latency_ms>successful>percentiles>{}", "inter_token_latency", AS_IS),
+        (
+            "metrics>output_tokens_per_second>successful>mean",
+            "output_token_throughput_avg",
+            AS_IS,
+        ),
+        (
+            "metrics>requests_per_second>successful>mean",
+            "request_throughput_avg",
+            AS_IS,
+        ),
+        (
+            "metrics>time_to_first_token_ms>successful>{}",
+            "time_to_first_token",
+            AS_IS,
+        ),
+        (
+            "metrics>time_to_first_token_ms>successful>percentiles>{}",
+            "time_to_first_token",
+            AS_IS,
+        ),
+        (
+            "metrics>inter_token_latency_ms>successful>{}",
+            "inter_token_latency",
+            AS_IS,
+        ),
+        (
+            "metrics>inter_token_latency_ms>successful>percentiles>{}",
+            "inter_token_latency",
+            AS_IS,
+        ),
         ("metrics>request_latency>successful>{}", "request_latency", SECONDS),
-        ("metrics>request_latency>successful>percentiles>{}", "request_latency", SECONDS),
-        ("metrics>time_per_output_token_ms>successful>{}", "latency_per_output_token", AS_IS),
-        ("metrics>prompt_token_count>successful>{}", "input_sequence_length", AS_IS),
-        ("metrics>output_token_count>successful>{}", "output_sequence_length", AS_IS),
-        ("metrics>request_concurrency>successful>mean", "effective_concurrency_avg", AS_IS),
-        ("metrics>request_totals>successful|request_totals>successful", "request_count_avg", AS_IS),
-        ("metrics>request_totals>errored|request_totals>errored", "error_request_count_avg", AS_IS),
+        (
+            "metrics>request_latency>successful>percentiles>{}",
+            "request_latency",
+            SECONDS,
+        ),
+        (
+            "metrics>time_per_output_token_ms>successful>{}",
+            "latency_per_output_token",
+            AS_IS,
+        ),
+        (
+            "metrics>prompt_token_count>successful>{}",
+            "input_sequence_length",
+            AS_IS,
+        ),
+        (
+            "metrics>output_token_count>successful>{}",
+            "output_sequence_length",
+            AS_IS,
+        ),
+        (
+            "metrics>request_concurrency>successful>mean",
+            "effective_concurrency_avg",
+            AS_IS,
+        ),
+        (
+            "metrics>request_totals>successful|request_totals>successful",
+            "request_count_avg",
+            AS_IS,
+        ),
+        (
+            "metrics>request_totals>errored|request_totals>errored",
+            "error_request_count_avg",
+            AS_IS,
+        ),
         ("duration", "benchmark_duration_avg", SECONDS),
     ],
     then: guidellm,
@@ -64,7 +116,9 @@ fn guidellm(benchmark: &Json<'_>, _: &Input, run: &mut Run) {
         for request in benchmark.items_at(list) {
             let row = Request {
                 failed,
-                start: request.number_at("request_start_time|start_time").map(|start| start * SECONDS),
+                start: request
+                    .number_at("request_start_time|start_time")
+                    .map(|start| start * SECONDS),
                 latency: request.number_at("request_latency").map(|latency| latency * SECONDS),
                 first_token: request.number_at("time_to_first_token_ms"),
                 inter_token: request.number_at("inter_token_latency_ms"),
@@ -96,10 +150,22 @@ pub const TRTLLM_BENCH: Mapping = Mapping {
         ("kv_cache_percentage", "world_info>kv_cache_percentage"),
     ],
     records: &[
-        ("performance>system_output_throughput_tok_s", "output_token_throughput_avg", AS_IS),
-        ("performance>system_total_throughput_tok_s", "total_token_throughput_avg", AS_IS),
+        (
+            "performance>system_output_throughput_tok_s",
+            "output_token_throughput_avg",
+            AS_IS,
+        ),
+        (
+            "performance>system_total_throughput_tok_s",
+            "total_token_throughput_avg",
+            AS_IS,
+        ),
         ("performance>request_throughput_req_s", "request_throughput_avg", AS_IS),
-        ("performance>output_throughput_per_user_tok_s", "output_token_throughput_per_request_avg", AS_IS),
+        (
+            "performance>output_throughput_per_user_tok_s",
+            "output_token_throughput_per_request_avg",
+            AS_IS,
+        ),
         // Requests are queued all at once, so their latency is not a server's.
         ("performance>request_latency_percentiles_ms>{}", "batch_latency", AS_IS),
         ("performance>total_latency_ms", "benchmark_duration_avg", AS_IS),
@@ -107,9 +173,17 @@ pub const TRTLLM_BENCH: Mapping = Mapping {
         ("streaming_metrics>ttft_percentiles>{}", "time_to_first_token", AS_IS),
         ("streaming_metrics>avg_tpot_ms", "inter_token_latency_avg", AS_IS),
         ("streaming_metrics>tpot_percentiles>{}", "inter_token_latency", AS_IS),
-        ("streaming_metrics>token_output_speed_tok_s", "output_token_throughput_per_user_avg", AS_IS),
+        (
+            "streaming_metrics>token_output_speed_tok_s",
+            "output_token_throughput_per_user_avg",
+            AS_IS,
+        ),
         ("request_info>num_requests", "request_count_avg", AS_IS),
-        ("request_info>avg_num_concurrent_requests", "effective_concurrency_avg", AS_IS),
+        (
+            "request_info>avg_num_concurrent_requests",
+            "effective_concurrency_avg",
+            AS_IS,
+        ),
         ("request_info>avg_input_length", "input_sequence_length_avg", AS_IS),
         ("request_info>avg_output_length", "output_sequence_length_avg", AS_IS),
     ],
@@ -145,14 +219,21 @@ pub const INFERENCEMAX: Mapping = Mapping {
 };
 
 fn inferencemax(result: &Json<'_>, input: &Input, run: &mut Run) {
-    let is_split = run.dimension("disaggregated").is_some_and(|flag| flag.eq_ignore_ascii_case("true"));
-    let decoding = result.number_at(if is_split { "num_decode_gpu" } else { "tp|num_decode_gpu" });
+    let is_split = run
+        .dimension("disaggregated")
+        .is_some_and(|flag| flag.eq_ignore_ascii_case("true"));
+    let decoding = result.number_at(if is_split {
+        "num_decode_gpu"
+    } else {
+        "tp|num_decode_gpu"
+    });
     let all = decoding.map(|gpus| gpus + result.number_at("num_prefill_gpu").filter(|_| is_split).unwrap_or(0.0));
     all.inspect(|gpus| run.set("gpus", gpus.to_string()));
     // The output rate is divided by the decoding GPUs alone.
-    for (metric, key, gpus) in
-        [("output_token_throughput", "output_tput_per_gpu", decoding), ("total_token_throughput", "tput_per_gpu", all)]
-    {
+    for (metric, key, gpus) in [
+        ("output_token_throughput", "output_tput_per_gpu", decoding),
+        ("total_token_throughput", "tput_per_gpu", all),
+    ] {
         result
             .number_at(key)
             .zip(gpus)
@@ -160,7 +241,9 @@ fn inferencemax(result: &Json<'_>, input: &Input, run: &mut Run) {
     }
     // Early files give their lengths only in their name, as in `8k1k`.
     let thousands = |word: &str| {
-        word.strip_suffix('k')?.split_once('k').and_then(|(a, b)| Some([a.parse::<u16>().ok()?, b.parse().ok()?]))
+        word.strip_suffix('k')?
+            .split_once('k')
+            .and_then(|(a, b)| Some([a.parse::<u16>().ok()?, b.parse().ok()?]))
     };
     for (key, length) in input
         .file_name()
@@ -206,7 +289,14 @@ fn llama_bench(test: &Json<'_>, _: &Input, run: &mut Run) {
         (true, false) => (format!("pp{prompt}"), "input_token_throughput"),
         (false, _) => (format!("tg{generated}"), "output_token_throughput"),
     };
-    run.set("test", if depth > 0.0 { format!("{name} @ d{depth}") } else { name });
+    run.set(
+        "test",
+        if depth > 0.0 {
+            format!("{name} @ d{depth}")
+        } else {
+            name
+        },
+    );
     // CSV writes flags as digits.
     for flag in ["flash_attn", "no_kv_offload", "use_mmap"] {
         test.text_at(flag).inspect(|value| {
@@ -223,6 +313,7 @@ fn llama_bench(test: &Json<'_>, _: &Input, run: &mut Run) {
         });
     }
     for (key, stat) in [("avg_ts", Stat::Avg), ("stddev_ts", Stat::Std)] {
-        test.number_at(key).inspect(|rate| run.add(Record::new(Tag::new(metric, stat), *rate, key)));
+        test.number_at(key)
+            .inspect(|rate| run.add(Record::new(Tag::new(metric, stat), *rate, key)));
     }
 }

@@ -53,7 +53,13 @@ fn python_float(value: &Json<'_>) -> Option<f64> {
                 .iter()
                 .positions(|c| *c == '_')
                 .all(|at| is_digit(at.checked_sub(1)) && is_digit(Some(at + 1)));
-            characters.iter().filter(|c| **c != '_').collect::<String>().parse().ok().filter(|_| underscores_fit)
+            characters
+                .iter()
+                .filter(|c| **c != '_')
+                .collect::<String>()
+                .parse()
+                .ok()
+                .filter(|_| underscores_fit)
         }
         _ => value.number(),
     }
@@ -65,7 +71,10 @@ fn ascii_digit(c: char) -> char {
         0x660, 0x6f0, 0x7c0, 0x966, 0x9e6, 0xa66, 0xae6, 0xb66, 0xbe6, 0xc66, 0xce6, 0xd66, 0xde6, 0xe50, 0xed0, 0xf20,
         0x1040, 0x1090, 0x17e0, 0x1810, 0x1946, 0x19d0, 0x1b50, 0xff10,
     ];
-    ZEROS.iter().find_map(|zero| char::from_digit(u32::from(c).checked_sub(*zero)?, 10)).unwrap_or(c)
+    ZEROS
+        .iter()
+        .find_map(|zero| char::from_digit(u32::from(c).checked_sub(*zero)?, 10))
+        .unwrap_or(c)
 }
 
 /// Writing to memory cannot fail.
@@ -84,7 +93,11 @@ fn write(value: &Json<'_>, json: &mut Vec<u8>) {
         }
         Json::Object(members) => {
             json.push(b'{');
-            for (at, (key, member)) in members.iter().filter(|(key, member)| !is_secret(key, member)).enumerate() {
+            for (at, (key, member)) in members
+                .iter()
+                .filter(|(key, member)| !is_secret(key, member))
+                .enumerate()
+            {
                 json.extend((at > 0).then_some(b','));
                 drop(serde_json::to_writer(&mut *json, key));
                 json.push(b':');

@@ -71,7 +71,16 @@ const FAILURES: &[&str] = &[
     "cancelled",
 ];
 /// Keys under which an object wraps its list of runs.
-const LISTS: &[&str] = &["results", "runs", "benchmarks", "measurements", "records", "rows", "data", "items"];
+const LISTS: &[&str] = &[
+    "results",
+    "runs",
+    "benchmarks",
+    "measurements",
+    "records",
+    "rows",
+    "data",
+    "items",
+];
 
 pub fn plain_run(format: &str) -> Run {
     Run::fragment(Kind::Other, format, Family::Alone, Grade::Summary)
@@ -104,9 +113,18 @@ pub fn record(key: &str, value: f64, spelling: &str) -> Record {
     let certain = |metric: &&catalogue::Metric| {
         metric.unit == unit || unit.is_empty() && ![unit::MS, unit::BYTES].contains(&metric.unit)
     };
-    let tag = catalogue::find(key).filter(certain).map_or_else(|| Tag::parse(key), |metric| Tag::avg(metric.name));
+    let tag = catalogue::find(key)
+        .filter(certain)
+        .map_or_else(|| Tag::parse(key), |metric| Tag::avg(metric.name));
     let record = Record::new(tag, unit::scaled(value, factor), key);
-    if tag.known().is_some() { record } else { Record { unit: unit.into(), ..record } }
+    if tag.known().is_some() {
+        record
+    } else {
+        Record {
+            unit: unit.into(),
+            ..record
+        }
+    }
 }
 
 pub fn set_text(run: &mut Run, key: &str, text: &str) {
@@ -120,16 +138,24 @@ pub fn set_text(run: &mut Run, key: &str, text: &str) {
 
 pub fn withhold(run: &mut Run, key: &str) {
     let section = key.split('.').next().unwrap_or(key);
-    run.note(Level::Note, format!("Left out, as it may hold a secret or a prompt: {section}."));
+    run.note(
+        Level::Note,
+        format!("Left out, as it may hold a secret or a prompt: {section}."),
+    );
 }
 
 /// Adds a member of an object. Nested keys are joined with dots.
 pub fn field(run: &mut Run, key: &str, value: &Json<'_>) {
     if run.records.len() + run.dimensions.len() >= MOST_FIELDS {
-        return run.note(Level::Warning, format!("Only the first {MOST_FIELDS} fields were read."));
+        return run.note(
+            Level::Warning,
+            format!("Only the first {MOST_FIELDS} fields were read."),
+        );
     }
     if let Json::Object(members) = value {
-        return members.iter().for_each(|(inner, value)| field(run, &format!("{key}.{inner}"), value));
+        return members
+            .iter()
+            .for_each(|(inner, value)| field(run, &format!("{key}.{inner}"), value));
     }
     let Some(text) = value.text() else { return };
     if privacy::is_secret(key, &text) {
@@ -145,7 +171,10 @@ pub fn field(run: &mut Run, key: &str, value: &Json<'_>) {
 /// One run, or one for each item where the object wraps a single list of results.
 pub fn read_object(object: &Json<'_>, input: &Input) -> Vec<Run> {
     let fill = |mut run: Run, object: &Json<'_>| {
-        object.members().iter().for_each(|(key, value)| field(&mut run, key, value));
+        object
+            .members()
+            .iter()
+            .for_each(|(key, value)| field(&mut run, key, value));
         run
     };
     let mut run = fill(plain_run("JSON"), object);
@@ -154,9 +183,14 @@ pub fn read_object(object: &Json<'_>, input: &Input) -> Vec<Run> {
         .iter()
         .filter(|(key, value)| matches!(value.items(), [Json::Object(_), ..]) && !privacy::is_secret(key, ""))
         .collect();
-    let named = lists.iter().find(|(key, _)| LISTS.contains(&key.to_lowercase().as_str()));
+    let named = lists
+        .iter()
+        .find(|(key, _)| LISTS.contains(&key.to_lowercase().as_str()));
     let of_runs = named.or(lists.first().filter(|_| lists.len() == 1 && run.records.is_empty()));
-    for (key, _) in lists.iter().filter(|list| of_runs.is_none_or(|of_runs| of_runs.0 != list.0)) {
+    for (key, _) in lists
+        .iter()
+        .filter(|list| of_runs.is_none_or(|of_runs| of_runs.0 != list.0))
+    {
         run.note(
             Level::Note,
             format!("The list under {key} was not read. To read its items as runs, put it under “results”."),
@@ -166,7 +200,9 @@ pub fn read_object(object: &Json<'_>, input: &Input) -> Vec<Run> {
         || vec![run.clone()],
         |(_, list)| list.items().iter().map(|item| fill(run.clone(), item)).collect(),
     );
-    runs.first_mut().into_iter().for_each(|first| own_keys::keep(first, object, input));
+    runs.first_mut()
+        .into_iter()
+        .for_each(|first| own_keys::keep(first, object, input));
     runs
 }
 
@@ -176,10 +212,15 @@ pub fn read_records(line: &Json<'_>, _: &Input) -> Reading {
     for (key, value) in line.members_at("dimensions") {
         value.text().inspect(|text| set_text(&mut run, key, text));
     }
-    for (key, value) in
-        line.members_at("metrics").iter().take(MOST_FIELDS * 4).filter(|(key, _)| !privacy::is_secret(key, "0"))
+    for (key, value) in line
+        .members_at("metrics")
+        .iter()
+        .take(MOST_FIELDS * 4)
+        .filter(|(key, _)| !privacy::is_secret(key, "0"))
     {
-        value.number().inspect(|value| run.measure(Tag::parse(key), *value, key));
+        value
+            .number()
+            .inspect(|value| run.measure(Tag::parse(key), *value, key));
     }
     recognise_kind(&mut run);
     Ok(Outcome::Read(vec![run]))

@@ -26,7 +26,11 @@ pub fn is_label_heading(heading: &str) -> bool {
 /// Letter case and punctuation do not tell columns apart, but a tag keeps its `.` and `@`.
 fn key(name: &str) -> String {
     let lower = name.to_lowercase();
-    if Tag::parse(&lower).known().is_some() { lower } else { snake_case(name) }
+    if Tag::parse(&lower).known().is_some() {
+        lower
+    } else {
+        snake_case(name)
+    }
 }
 
 fn is_missing(cell: &str) -> bool {
@@ -35,7 +39,11 @@ fn is_missing(cell: &str) -> bool {
 
 fn quantity(cell: &str) -> Option<(f64, &str)> {
     let (number, unit) = unit::split_quantity(cell);
-    number.parse().ok().filter(|_| unit.is_empty() || unit::canonical(unit).is_some()).map(|number| (number, unit))
+    number
+        .parse()
+        .ok()
+        .filter(|_| unit.is_empty() || unit::canonical(unit).is_some())
+        .map(|number| (number, unit))
 }
 
 impl Columns {
@@ -45,10 +53,15 @@ impl Columns {
             return Err(Refusal::unknown());
         }
         if header.iter().filter(|heading| heading.parse::<f64>().is_ok()).count() * 2 >= header.len() {
-            return Err(Refusal::Unrelated("The table has no header row. Add one that names the columns.".into()));
+            return Err(Refusal::Unrelated(
+                "The table has no header row. Add one that names the columns.".into(),
+            ));
         }
         // In our own export, dimensions stand before `status` and metrics after it.
-        let status = header.iter().position(|heading| heading == "status").filter(|_| header[0] == "run_name");
+        let status = header
+            .iter()
+            .position(|heading| heading == "status")
+            .filter(|_| header[0] == "run_name");
         let mut columns: Vec<Column> = Vec::new();
         for (at, heading) in header.iter().enumerate() {
             let (name, spelling) = unit::split_heading(heading);
@@ -61,12 +74,19 @@ impl Columns {
             if columns.iter().any(|earlier| earlier.key == key) && !key.is_empty() {
                 key = format!("{key}_{}", known.map_or((at + 1).to_string(), snake_case));
             }
-            let filled: Vec<&String> =
-                rows.iter().filter_map(|row| row.cells.get(at)).filter(|cell| !is_missing(cell)).collect();
+            let filled: Vec<&String> = rows
+                .iter()
+                .filter_map(|row| row.cells.get(at))
+                .filter(|cell| !is_missing(cell))
+                .collect();
             let numbers = filled.iter().filter(|cell| quantity(cell).is_some()).count();
             let looks_numeric = numbers * 2 > filled.len() && !filled.iter().all(|cell| plain::is_label_text(cell));
             let is_metric = status.map_or(looks_numeric && !plain::is_label_key(&key), |status| at > status);
-            let key = if at == 0 && status.is_some() { String::new() } else { key };
+            let key = if at == 0 && status.is_some() {
+                String::new()
+            } else {
+                key
+            };
             columns.push(Column {
                 key,
                 unit: known.filter(|_| status.is_none()).unwrap_or_default().into(),
@@ -78,8 +98,11 @@ impl Columns {
 
     pub fn read(&self, row: &Row) -> Run {
         let mut run = plain::plain_run("table");
-        for (column, cell) in
-            self.0.iter().zip(&row.cells).filter(|(column, cell)| !column.key.is_empty() && !cell.is_empty())
+        for (column, cell) in self
+            .0
+            .iter()
+            .zip(&row.cells)
+            .filter(|(column, cell)| !column.key.is_empty() && !cell.is_empty())
         {
             match quantity(cell) {
                 _ if privacy::is_secret(&column.key, cell) => plain::withhold(&mut run, &column.key),
@@ -87,11 +110,15 @@ impl Columns {
                 _ if !column.is_metric => plain::set_text(
                     &mut run,
                     &column.key,
-                    cell.strip_prefix('\'').filter(|text| !text.starts_with(char::is_alphanumeric)).unwrap_or(cell),
+                    cell.strip_prefix('\'')
+                        .filter(|text| !text.starts_with(char::is_alphanumeric))
+                        .unwrap_or(cell),
                 ),
-                Some((value, unit)) => {
-                    run.add(plain::record(&column.key, value, if unit.is_empty() { &column.unit } else { unit }))
-                }
+                Some((value, unit)) => run.add(plain::record(
+                    &column.key,
+                    value,
+                    if unit.is_empty() { &column.unit } else { unit },
+                )),
                 None if is_missing(cell) => {}
                 None => run.notify(
                     Notice::new(

@@ -10,7 +10,10 @@ use crate::{
 pub fn start(input: &Input) -> Box<dyn Gatherer> {
     let mut run = serving_run(Family::Aiperf, "AIPerf requests", Grade::Raw);
     name_from_folder(&mut run, input);
-    Box::new(Records { run, log: RequestLog::default() })
+    Box::new(Records {
+        run,
+        log: RequestLog::default(),
+    })
 }
 
 struct Records {
@@ -52,7 +55,13 @@ impl Gatherer for Records {
             input_tokens: value("input_sequence_length"),
             output_tokens: value("output_sequence_length"),
         };
-        self.log.push(request, metrics.items_at("inter_chunk_latency>value").iter().filter_map(Lookup::number));
+        self.log.push(
+            request,
+            metrics
+                .items_at("inter_chunk_latency>value")
+                .iter()
+                .filter_map(Lookup::number),
+        );
     }
 
     fn finish(mut self: Box<Self>) -> Outcome {

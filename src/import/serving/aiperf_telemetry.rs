@@ -24,14 +24,21 @@ impl Gpus {
             return (*known, false);
         }
         let highest = self.0.values().max().copied().unwrap_or(0);
-        let number = if self.0.values().any(|taken| *taken == index) { highest.saturating_add(1) } else { index };
+        let number = if self.0.values().any(|taken| *taken == index) {
+            highest.saturating_add(1)
+        } else {
+            index
+        };
         self.0.insert(identity, number);
         (number, true)
     }
 }
 
 pub fn start(_: &Input) -> Box<dyn Gatherer> {
-    Box::new(Samples { run: serving_run(Family::Aiperf, "AIPerf GPU telemetry", Grade::Raw), ..Samples::default() })
+    Box::new(Samples {
+        run: serving_run(Family::Aiperf, "AIPerf GPU telemetry", Grade::Raw),
+        ..Samples::default()
+    })
 }
 
 #[derive(Default)]
@@ -45,12 +52,15 @@ struct Samples {
 impl Gatherer for Samples {
     fn add(&mut self, sample: &Json<'_>) {
         let ((gpu, _), time) = (self.gpus.number(sample), sample.integer_at("timestamp_ns").unwrap_or(0));
-        self.run.set_if_missing("gpu", sample.text_at("gpu_model_name").unwrap_or_default());
+        self.run
+            .set_if_missing("gpu", sample.text_at("gpu_model_name").unwrap_or_default());
         for (name, value) in sample.members_at("telemetry_data") {
-            self.series
-                .entry((Sym::new(name), gpu))
-                .or_default()
-                .extend(value.number().filter(|value| value.is_finite()).map(|value| (time, value)));
+            self.series.entry((Sym::new(name), gpu)).or_default().extend(
+                value
+                    .number()
+                    .filter(|value| value.is_finite())
+                    .map(|value| (time, value)),
+            );
         }
     }
 
@@ -68,7 +78,8 @@ impl Gatherer for Samples {
             for (stat, value) in
                 stats::summarise(&stats::sorted(samples.iter().map(|sample| sample.1 * factor).collect()))
             {
-                self.run.measure(Tag { stat, ..tag }, value, &format!("telemetry_data.{name}"));
+                self.run
+                    .measure(Tag { stat, ..tag }, value, &format!("telemetry_data.{name}"));
             }
             if CHARTED.contains(&tag.metric.as_str()) && !samples.is_empty() {
                 samples.order_by_key(|sample| sample.0);

@@ -31,14 +31,21 @@ impl Answer {
                 // A plain body is of no use until its last byte.
                 Some('{' | '[') => {
                     self.pending.push_str(text);
-                    self.pending_piece = if text.trim().is_empty() { self.pending_piece } else { piece };
+                    self.pending_piece = if text.trim().is_empty() {
+                        self.pending_piece
+                    } else {
+                        piece
+                    };
                     return None;
                 }
                 Some(_) => self.is_event_stream = true,
             }
         }
         if text.starts_with("data:")
-            && self.pending.strip_prefix("data:").is_some_and(|data| json::parse(data).is_some())
+            && self
+                .pending
+                .strip_prefix("data:")
+                .is_some_and(|data| json::parse(data).is_some())
         {
             self.end_line();
         }
@@ -105,10 +112,14 @@ impl Answer {
                 usage.number_at("completion_tokens").or(self.usage.1),
             );
         }
-        let part = message.at("choices>0>delta|choices>0>message|choices>0|token").unwrap_or(message);
+        let part = message
+            .at("choices>0>delta|choices>0>message|choices>0|token")
+            .unwrap_or(message);
         let filled = |paths: &str| part.text_at(paths).filter(|text| !text.is_empty());
-        let found =
-            TEXT.iter().chain(&["text_output", "generated_text|0>generated_text"]).find_map(|paths| filled(paths));
+        let found = TEXT
+            .iter()
+            .chain(&["text_output", "generated_text|0>generated_text"])
+            .find_map(|paths| filled(paths));
         self.reasoning |= TEXT[2..].iter().any(|key| filled(key).is_some());
         if found.is_some() || part.has("tool_calls>0") {
             self.output(self.pending_piece, 1);

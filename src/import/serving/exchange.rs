@@ -21,7 +21,13 @@ pub struct Exchange<'a> {
 impl<'a> Exchange<'a> {
     /// Also returns the request's length in the text.
     pub fn read(text: &'a [u8]) -> Result<(Self, usize), JiterError> {
-        let (mut exchange, mut cursor) = (Self::default(), Cursor { text, json: reader(text) });
+        let (mut exchange, mut cursor) = (
+            Self::default(),
+            Cursor {
+                text,
+                json: reader(text),
+            },
+        );
         let mut key = cursor.json.next_object_bytes()?;
         while let Some(name) = key {
             match name {
@@ -47,8 +53,9 @@ impl<'a> Exchange<'a> {
         let (mut item, mut piece, mut envelope) = (cursor.json.next_array()?, 0, None::<Envelope<'a>>);
         while item.is_some() {
             let rest = cursor.rest();
-            if let Some(length) =
-                envelope.filter(|_| self.answer.is_between_lines()).and_then(|envelope| envelope.fits(rest))
+            if let Some(length) = envelope
+                .filter(|_| self.answer.is_between_lines())
+                .and_then(|envelope| envelope.fits(rest))
             {
                 self.answer.output(piece, 1);
                 cursor.skip(length);
@@ -111,21 +118,33 @@ impl<'a> Envelope<'a> {
         let mut places = memchr::memmem::find_iter(piece, &quoted);
         let at = places.next().filter(|_| {
             places.next().is_none()
-                && token.bytes().all(|byte| (b' '..=b'~').contains(&byte) && !b"\\\"/<>&'".contains(&byte))
+                && token
+                    .bytes()
+                    .all(|byte| (b' '..=b'~').contains(&byte) && !b"\\\"/<>&'".contains(&byte))
         })?;
-        Some(Self { before: &piece[..at + 2], after: &piece[at + 2 + token.len()..] })
+        Some(Self {
+            before: &piece[..at + 2],
+            after: &piece[at + 2 + token.len()..],
+        })
     }
 
     /// The length of the piece that `text` starts with, if it differs only in its token.
     fn fits(self, text: &[u8]) -> Option<usize> {
         // On wasm, `starts_with` compares a byte at a time.
         let token = text.get(self.before.len()..).filter(|_| is_prefix(text, self.before))?;
-        let length = token.iter().position(|byte| matches!(byte, b'\\' | b'"')).filter(|length| *length > 0)?;
+        let length = token
+            .iter()
+            .position(|byte| matches!(byte, b'\\' | b'"'))
+            .filter(|length| *length > 0)?;
         is_prefix(&token[length..], self.after).then_some(self.before.len() + length + self.after.len())
     }
 }
 
 fn nanoseconds(json: &mut Jiter<'_>) -> Result<i64, JiterError> {
-    let text = if json.peek()?.is_num() { json.next_number_bytes()? } else { json.next_bytes()? };
+    let text = if json.peek()?.is_num() {
+        json.next_number_bytes()?
+    } else {
+        json.next_bytes()?
+    };
     Ok(number::digits(text).unwrap_or_else(|| String::from_utf8_lossy(text).parse::<f64>().unwrap_or(0.0) as i64))
 }

@@ -15,8 +15,14 @@ pub const SETTINGS: &[(&str, &str)] = &[
     ("endpoint", "endpoint>type|endpoint_type"),
     ("streaming", "endpoint>streaming|streaming"),
     ("url", "endpoint>url|u"),
-    ("input_length", "input>synthetic_tokens>mean|synthetic_input_tokens_mean"),
-    ("output_length", "input>output_tokens>mean|output_tokens>mean|output_tokens_mean"),
+    (
+        "input_length",
+        "input>synthetic_tokens>mean|synthetic_input_tokens_mean",
+    ),
+    (
+        "output_length",
+        "input>output_tokens>mean|output_tokens>mean|output_tokens_mean",
+    ),
 ];
 
 pub fn read(summary: &Json<'_>, input: &Input) -> Reading {
@@ -24,7 +30,10 @@ pub fn read(summary: &Json<'_>, input: &Input) -> Reading {
     if let Some(settings) = summary.at("input_config") {
         set_dimensions(&mut run, settings, SETTINGS);
         // With a file of prompts, the synthetic length is an unused default.
-        if settings.text_at("input>prompt_source|prompt_source").is_some_and(|source| source != "synthetic") {
+        if settings
+            .text_at("input>prompt_source|prompt_source")
+            .is_some_and(|source| source != "synthetic")
+        {
             run.unset("input_length");
         }
         settings

@@ -26,10 +26,17 @@ fn name_from_folder(run: &mut Run, input: &Input) {
     let Some(folder) = input.folders().next() else { return };
     let has_load = run.dimension("concurrency").or(run.dimension("request_rate")).is_some();
     for load in ["concurrency", "request_rate"].into_iter().filter(|_| !has_load) {
-        let value = folder.rsplit_once(load).map(|(_, value)| value.trim_start_matches(['_', '-', '=']));
-        value.filter(|value| value.parse::<f64>().is_ok()).inspect(|value| run.set_setting(load, value));
+        let value = folder
+            .rsplit_once(load)
+            .map(|(_, value)| value.trim_start_matches(['_', '-', '=']));
+        value
+            .filter(|value| value.parse::<f64>().is_ok())
+            .inspect(|value| run.set_setting(load, value));
     }
-    if let Some((model, _)) = ["-openai-", "-triton-", "-nim-"].iter().find_map(|service| folder.rsplit_once(service)) {
+    if let Some((model, _)) = ["-openai-", "-triton-", "-nim-"]
+        .iter()
+        .find_map(|service| folder.rsplit_once(service))
+    {
         run.set_if_missing("model", model);
     }
 }

@@ -22,7 +22,14 @@ const COUNTED: &[&str] = &[
 ];
 
 pub fn start(input: &Input) -> Box<dyn Reader> {
-    Box::new((Walker::default(), Export { input: input.clone(), current: Experiment::default(), runs: Vec::new() }))
+    Box::new((
+        Walker::default(),
+        Export {
+            input: input.clone(),
+            current: Experiment::default(),
+            runs: Vec::new(),
+        },
+    ))
 }
 
 struct Export {
@@ -42,16 +49,32 @@ struct Experiment {
 }
 
 impl Experiment {
-    fn add(&mut self, Exchange { sent, arrivals, inputs, answer }: Exchange<'_>) {
+    fn add(
+        &mut self,
+        Exchange {
+            sent,
+            arrivals,
+            inputs,
+            answer,
+        }: Exchange<'_>,
+    ) {
         let inputs = inputs.unwrap_or(Json::Null);
         if self.log.is_empty() {
-            self.model =
-                inputs.text_at("payload").and_then(|payload| Some(json::parse(&payload)?.text_at("model")?.into()));
+            self.model = inputs
+                .text_at("payload")
+                .and_then(|payload| Some(json::parse(&payload)?.text_at("model")?.into()));
         }
-        let times: Vec<i64> = answer.outputs.iter().filter_map(|piece| arrivals.get(*piece).copied()).collect();
+        let times: Vec<i64> = answer
+            .outputs
+            .iter()
+            .filter_map(|piece| arrivals.get(*piece).copied())
+            .collect();
         let between = |from: i64, to: i64| to.saturating_sub(from) as f64 / 1e6;
-        let mut request =
-            Request { failed: true, start: sent.map(|sent| self.log.since_first(sent)), ..Request::default() };
+        let mut request = Request {
+            failed: true,
+            start: sent.map(|sent| self.log.since_first(sent)),
+            ..Request::default()
+        };
         if let (Some(sent), Some(&first), Some(&last), false) = (sent, times.first(), times.last(), answer.failed) {
             let streamed = answer.generated && (answer.is_event_stream || arrivals.len() > 1 && answer.events > 1);
             let counted = streamed.then_some(answer.events as f64);
@@ -64,7 +87,9 @@ impl Experiment {
                 latency: Some(between(sent, last)),
                 first_token: streamed.then(|| between(sent, first)),
                 second_token: times.get(1).filter(|_| streamed).map(|second| between(first, *second)),
-                inter_token: output_tokens.filter(|tokens| *tokens > 1.0 && times.len() > 1).map(per_token),
+                inter_token: output_tokens
+                    .filter(|tokens| *tokens > 1.0 && times.len() > 1)
+                    .map(per_token),
                 input_tokens: answer.usage.0.or(input_ids).filter(|_| answer.generated),
                 output_tokens,
                 ..request
@@ -76,7 +101,10 @@ impl Experiment {
         }
         self.log.push(
             request,
-            times.windows(2).filter(|_| request.first_token.is_some()).map(|pair| between(pair[0], pair[1])),
+            times
+                .windows(2)
+                .filter(|_| request.first_token.is_some())
+                .map(|pair| between(pair[0], pair[1])),
         );
     }
 
@@ -84,7 +112,14 @@ impl Experiment {
         let mut run = serving_run(Family::GenaiPerf, "perf_analyzer raw export", Grade::Raw);
         self.model.inspect(|model| run.set_setting("model", model));
         self.load.inspect(|(mode, value)| {
-            run.set_setting(if mode == "concurrency" { "concurrency" } else { "request_rate" }, value)
+            run.set_setting(
+                if mode == "concurrency" {
+                    "concurrency"
+                } else {
+                    "request_rate"
+                },
+                value,
+            )
         });
         self.log.describe(&mut run, None);
         if self.generated {
@@ -94,7 +129,9 @@ impl Experiment {
             run.set("token_source", if self.estimated { "events" } else { "usage" });
         }
         if self.estimated {
-            run.records.iter_mut().for_each(|record| record.estimated = COUNTED.contains(&record.tag.metric.as_str()));
+            run.records
+                .iter_mut()
+                .for_each(|record| record.estimated = COUNTED.contains(&record.tag.metric.as_str()));
             run.note(Level::Note, "The server sent no usage, so tokens were estimated as one for each streamed event. That is too low if events carry several.");
         }
         name_from_folder(&mut run, input);
@@ -125,8 +162,10 @@ impl Visitor for Export {
         let mut json = reader(text);
         let value = json.next_value()?;
         if key == "experiment" {
-            self.current.load =
-                value.text_at("mode").zip(value.text_at("value")).map(|(mode, value)| (mode.into(), value.into()));
+            self.current.load = value
+                .text_at("mode")
+                .zip(value.text_at("value"))
+                .map(|(mode, value)| (mode.into(), value.into()));
         }
         Ok(json.current_index())
     }
@@ -148,8 +187,14 @@ impl Reader for (Walker, Export) {
         export.end_experiment();
         let damage = damage(&walker);
         // A skipped request may have been any experiment's; a cut, only the last one's.
-        let whole = if walker.skipped > 0 { 0 } else { export.runs.len().saturating_sub(1) };
-        export.runs[whole..].iter_mut().for_each(|run| damage.iter().for_each(|notice| run.notify(notice.clone())));
+        let whole = if walker.skipped > 0 {
+            0
+        } else {
+            export.runs.len().saturating_sub(1)
+        };
+        export.runs[whole..]
+            .iter_mut()
+            .for_each(|run| damage.iter().for_each(|notice| run.notify(notice.clone())));
         if export.runs.is_empty() {
             let cause = damage.map_or("The export holds no request.".into(), |notice| notice.text);
             return Err(Refusal::Broken(format!("{cause} Run the benchmark again.")));

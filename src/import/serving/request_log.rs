@@ -30,7 +30,10 @@ impl RequestLog {
 
     /// Adds a request, with the gaps between its chunks in milliseconds.
     pub fn push(&mut self, mut request: Request, gaps: impl Iterator<Item = f64>) {
-        request.values_mut().into_iter().for_each(|value| *value = value.filter(|value| value.is_finite()));
+        request
+            .values_mut()
+            .into_iter()
+            .for_each(|value| *value = value.filter(|value| value.is_finite()));
         for (position, gap) in gaps.filter(|gap| !request.failed && gap.is_finite()).enumerate() {
             self.gaps.push(gap);
             if position == self.by_position.len() && position < POSITIONS {
@@ -47,10 +50,20 @@ impl RequestLog {
     /// Gives the run its detail, and each metric that it lacks altogether.
     /// Without `seconds`, the run lasts from the first successful request's start to the last one's end.
     pub fn describe(mut self, run: &mut Run, seconds: Option<f64>) {
-        let first = self.rows.iter().filter_map(|request| request.start).reduce(f64::min).unwrap_or(0.0);
-        self.rows.iter_mut().for_each(|request| request.start = request.start.map(|start| start - first));
+        let first = self
+            .rows
+            .iter()
+            .filter_map(|request| request.start)
+            .reduce(f64::min)
+            .unwrap_or(0.0);
+        self.rows
+            .iter_mut()
+            .for_each(|request| request.start = request.start.map(|start| start - first));
         let spans = || {
-            self.rows.iter().filter(|request| !request.failed).filter_map(|request| request.start.zip(request.latency))
+            self.rows
+                .iter()
+                .filter(|request| !request.failed)
+                .filter_map(|request| request.start.zip(request.latency))
         };
         let extent = spans()
             .map(|(start, latency)| start + latency)
@@ -73,13 +86,20 @@ impl RequestLog {
                 run.measure(tag, value, "computed from the requests");
             }
         };
-        let columns = Request::METRICS.iter().map(|metric| (*metric, stats::sorted(requests.column(metric))));
+        let columns = Request::METRICS
+            .iter()
+            .map(|metric| (*metric, stats::sorted(requests.column(metric))));
         for (metric, values) in columns.chain([("inter_chunk_latency", gaps)]) {
-            stats::summarise(&values).into_iter().for_each(|(stat, value)| measure(Tag::new(metric, stat), value));
+            stats::summarise(&values)
+                .into_iter()
+                .for_each(|(stat, value)| measure(Tag::new(metric, stat), value));
         }
         let succeeded = requests.succeeded().count();
         measure(Tag::avg("request_count"), succeeded as f64);
-        measure(Tag::avg("error_request_count"), (requests.rows.len() - succeeded) as f64);
+        measure(
+            Tag::avg("error_request_count"),
+            (requests.rows.len() - succeeded) as f64,
+        );
         let total = |metric: &str| {
             Some(requests.column(metric))
                 .filter(|column| column.len() == succeeded)

@@ -27,14 +27,24 @@ const ALIASES: &[(&str, &[&str])] = &[
     ("xid_last_error", &["xid_errors"]),
 ];
 
-const STREAMED_ONLY: &[&str] =
-    &["time_to_first_token", "time_to_second_token", "inter_token_latency", "output_token_throughput_per_user"];
+const STREAMED_ONLY: &[&str] = &[
+    "time_to_first_token",
+    "time_to_second_token",
+    "inter_token_latency",
+    "output_token_throughput_per_user",
+];
 
 pub fn metric_name(name: &str) -> String {
     let name = snake_case(name);
     let bare = name.strip_prefix("nvidia_").unwrap_or(&name);
-    let alias = ALIASES.iter().find(|(_, aliases)| aliases.contains(&bare)).map(|alias| alias.0);
-    alias.or(catalogue::find(bare).map(|metric| metric.name)).unwrap_or(&name).into()
+    let alias = ALIASES
+        .iter()
+        .find(|(_, aliases)| aliases.contains(&bare))
+        .map(|alias| alias.0);
+    alias
+        .or(catalogue::find(bare).map(|metric| metric.name))
+        .unwrap_or(&name)
+        .into()
 }
 
 /// A value in its metric's unit.
@@ -43,7 +53,14 @@ pub fn converted(tag: Tag, value: f64, spelling: &str, key: &str) -> Record {
     let (unit, factor) =
         unit::canonical(if spelling == "KB/s" { "KiB/s" } else { spelling }).unwrap_or((spelling, 1.0));
     let record = Record::new(tag, unit::scaled(value, factor), key);
-    if tag.known().is_some() { record } else { Record { unit: unit.into(), ..record } }
+    if tag.known().is_some() {
+        record
+    } else {
+        Record {
+            unit: unit.into(),
+            ..record
+        }
+    }
 }
 
 /// Records every statistic in `block`.
@@ -54,7 +71,12 @@ pub fn read_block(run: &mut Run, name: &str, unit: &str, gpu: Option<u16>, block
     let metric = metric_name(name);
     for (word, value) in block.members() {
         if let (Some(stat), Some(value)) = (Stat::parse(word), value.number()) {
-            run.add(converted(Tag::new(&metric, stat).on(gpu), value, unit, &format!("{name}.{word}")));
+            run.add(converted(
+                Tag::new(&metric, stat).on(gpu),
+                value,
+                unit,
+                &format!("{name}.{word}"),
+            ));
         }
     }
 }
@@ -62,7 +84,9 @@ pub fn read_block(run: &mut Run, name: &str, unit: &str, gpu: Option<u16>, block
 /// Records each member that has a unit. The set of metrics is open.
 pub fn read_blocks(run: &mut Run, parent: &Json<'_>, gpu: Option<u16>) {
     for (name, block) in parent.members() {
-        block.text_at("unit").inspect(|unit| read_block(run, name, unit, gpu, block));
+        block
+            .text_at("unit")
+            .inspect(|unit| read_block(run, name, unit, gpu, block));
     }
 }
 
@@ -74,7 +98,8 @@ pub fn gpu_index(key: &str) -> Option<u16> {
 /// Corrects what the tools report but did not measure.
 pub fn settle(run: &mut Run) {
     if run.dimension("streaming").is_some_and(|streaming| streaming == "false") {
-        run.records.retain(|record| !STREAMED_ONLY.contains(&record.tag.metric.as_str()));
+        run.records
+            .retain(|record| !STREAMED_ONLY.contains(&record.tag.metric.as_str()));
     }
     if run.has_metric("output_token_throughput") {
         run.set_if_missing("token_source", "tokenizer");
@@ -104,5 +129,6 @@ fn settle_energy(run: &mut Run) {
         min.inspect(|min| run.measure(Tag::avg(energy).on(gpu), max.value - min, "energy counter: max − min"));
     }
     // Two decimals of a megajoule say nothing about a run.
-    run.records.retain(|record| !(is_rounded && record.tag.metric == energy));
+    run.records
+        .retain(|record| !(is_rounded && record.tag.metric == energy));
 }

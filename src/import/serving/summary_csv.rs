@@ -16,8 +16,13 @@ fn is_header(row: &Row) -> bool {
 
 pub fn recognises(sheet: &Sheet) -> bool {
     let is_theirs = |row: &Row| {
-        ["request_latency", "time_to_first_token", "error_request_count", "error_input_sequence_length"]
-            .contains(&statistics::metric_name(split_heading(&row.cells[0]).0).as_str())
+        [
+            "request_latency",
+            "time_to_first_token",
+            "error_request_count",
+            "error_input_sequence_length",
+        ]
+        .contains(&statistics::metric_name(split_heading(&row.cells[0]).0).as_str())
     };
     is_header(&sheet.rows[0]) && Stat::parse(&sheet.header()[1]).is_some() && sheet.rows.iter().any(is_theirs)
 }
@@ -37,8 +42,13 @@ pub fn read(sheet: &Sheet, input: &Input) -> Reading {
             run.notify(crate::model::Notice::new(Level::Partial, "A row is cut off, and was left out.").at(row.line));
             continue;
         }
-        let cells =
-            object(header.iter().zip(&row.cells).map(|(key, cell)| (key.into(), Json::Str(cell.into()))).collect());
+        let cells = object(
+            header
+                .iter()
+                .zip(&row.cells)
+                .map(|(key, cell)| (key.into(), Json::Str(cell.into())))
+                .collect(),
+        );
         let gpu = if cells.has("GPU_UUID") {
             Some(gpus.number(&cells).0)
         } else {
@@ -50,10 +60,15 @@ pub fn read(sheet: &Sheet, input: &Input) -> Reading {
         statistics::read_block(&mut run, name, unit.unwrap_or_default(), gpu, &cells);
     }
     if run.records.is_empty() {
-        return Err(Refusal::Broken("The summary is cut off before its first figures. Copy the file again.".into()));
+        return Err(Refusal::Broken(
+            "The summary is cut off before its first figures. Copy the file again.".into(),
+        ));
     }
     if run.has_metric("request_latency") && !run.has_metric("request_throughput") {
-        run.note(Level::Partial, "The table of throughputs is missing: the file is cut off.");
+        run.note(
+            Level::Partial,
+            "The table of throughputs is missing: the file is cut off.",
+        );
     }
     statistics::settle(&mut run);
     name_from_folder(&mut run, input);

@@ -27,7 +27,11 @@ pub const PERF_ANALYZER: Mapping = Mapping {
         ("Network+Server Send/Recv", "network_time_avg", MICROSECONDS),
         ("Server Queue", "server_queue_time_avg", MICROSECONDS),
         ("Server Compute Input", "server_input_time_avg", MICROSECONDS),
-        ("Server Compute Infer|Server Compute", "server_compute_time_avg", MICROSECONDS),
+        (
+            "Server Compute Infer|Server Compute",
+            "server_compute_time_avg",
+            MICROSECONDS,
+        ),
         ("Server Compute Output", "server_output_time_avg", MICROSECONDS),
         ("Client Recv", "client_receive_time_avg", MICROSECONDS),
     ],
@@ -46,7 +50,10 @@ pub const PERF_ANALYZER: Mapping = Mapping {
             let cell = row.text_at(column).unwrap_or_default();
             let mut readings: Vec<(&str, f64)> = cell
                 .split(';')
-                .filter_map(|pair| pair.split_once(':').and_then(|(uuid, value)| Some((uuid, value.parse().ok()?))))
+                .filter_map(|pair| {
+                    pair.split_once(':')
+                        .and_then(|(uuid, value)| Some((uuid, value.parse().ok()?)))
+                })
                 .collect();
             readings.order_by_key(|reading| reading.0);
             (0..=u16::MAX)
@@ -86,14 +93,22 @@ struct ModelAnalyzer {
 impl Gatherer for ModelAnalyzer {
     fn add(&mut self, row: &Json<'_>) {
         let gpu = row.has("GPU UUID").then(|| self.gpus.number(row).0);
-        let format = if gpu.is_some() { "Model Analyzer GPU metrics" } else { "Model Analyzer" };
+        let format = if gpu.is_some() {
+            "Model Analyzer GPU metrics"
+        } else {
+            "Model Analyzer"
+        };
         let mut run = Run::fragment(Kind::Triton, format, Family::ModelAnalyzer, Grade::Summary);
         run.set("tool", "model-analyzer");
         set_dimensions(&mut run, row, MODEL_SETTINGS);
         for (heading, cell) in row.members() {
             // With several models, the combined value comes before the parts.
-            let value = cell.text().and_then(|cell| split_quantity(cell.split(", [").next()?).0.parse().ok());
-            let ((name, Some(unit)), Some(value)) = (split_heading(heading), value) else { continue };
+            let value = cell
+                .text()
+                .and_then(|cell| split_quantity(cell.split(", [").next()?).0.parse().ok());
+            let ((name, Some(unit)), Some(value)) = (split_heading(heading), value) else {
+                continue;
+            };
             let name = snake_case(name);
             let tag = match (name.as_str(), name.strip_suffix("_latency").and_then(Stat::parse)) {
                 (_, Some(stat)) => Tag::new("request_latency", stat),

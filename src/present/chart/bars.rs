@@ -26,13 +26,24 @@ impl Bars {
         let stacked = width < 480;
         let pitch = if stacked { 38 } else { 24 };
         let widest = |text: fn(&Bar) -> &str| bars.iter().map(|bar| text_width(text(bar))).max().unwrap_or(0);
-        let label_room = if stacked { width } else { widest(|bar| &bar.label).min(width * 9 / 20) + 8 };
-        let (left, right) =
-            (if stacked { 2 } else { label_room + 4 }, width - widest(|bar| &bar.text).min(width / 2) - 16);
-        let (low, high) =
-            bars.iter().fold((0.0, 0.0), |(low, high): (f64, f64), bar| (low.min(bar.value), high.max(bar.value)));
+        let label_room = if stacked {
+            width
+        } else {
+            widest(|bar| &bar.label).min(width * 9 / 20) + 8
+        };
+        let (left, right) = (
+            if stacked { 2 } else { label_room + 4 },
+            width - widest(|bar| &bar.text).min(width / 2) - 16,
+        );
+        let (low, high) = bars.iter().fold((0.0, 0.0), |(low, high): (f64, f64), bar| {
+            (low.min(bar.value), high.max(bar.value))
+        });
         let x = |value: f64| {
-            left + if high > low { ((value - low) / (high - low) * f64::from(right - left)) as i32 } else { 0 }
+            left + if high > low {
+                ((value - low) / (high - low) * f64::from(right - left)) as i32
+            } else {
+                0
+            }
         };
         let height = pitch * bars.len().max(1) as i32 + 4;
         canvas::draw(&self.title, (width, height), |canvas| {
@@ -47,7 +58,11 @@ impl Bars {
                 );
                 canvas.text(&label, (2, if stacked { middle - 17 } else { middle }), HPos::Left, INK);
                 let (from, to) = (x(bar.value.min(0.0)), x(bar.value.max(0.0)));
-                canvas.rectangle((from, middle - 7), (to.max(from + 1), middle + 7), canvas::colour(bar.colour));
+                canvas.rectangle(
+                    (from, middle - 7),
+                    (to.max(from + 1), middle + 7),
+                    canvas::colour(bar.colour),
+                );
                 canvas.text(&bar.text, (to + 6, middle), HPos::Left, INK);
                 canvas.tip(
                     (0, (row - 1) * pitch + 2),

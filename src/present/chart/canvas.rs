@@ -47,18 +47,27 @@ pub fn draw(title: &str, (width, height): At, paint: impl FnOnce(&mut Canvas<'_>
     let tips = std::mem::take(&mut canvas.tips);
     drop(canvas);
     let opening = format!("<svg role=\"img\" aria-label=\"{}\" ", escaped(title));
-    svg.replacen("<svg ", &opening, 1)
-        .replace("</svg>", &format!("<g class=\"tips\" fill-opacity=\"0\">{tips}</g></svg>"))
+    svg.replacen("<svg ", &opening, 1).replace(
+        "</svg>",
+        &format!("<g class=\"tips\" fill-opacity=\"0\">{tips}</g></svg>"),
+    )
 }
 
 // Drawing into a string cannot fail, so results are dropped.
 impl Canvas<'_> {
     pub fn line(&mut self, points: Vec<At>, colour: u32, width: u32) {
-        let _ = self.area.draw(&PathElement::new(points, rgb(colour).stroke_width(width)));
+        let _ = self
+            .area
+            .draw(&PathElement::new(points, rgb(colour).stroke_width(width)));
     }
 
     pub fn dashed(&mut self, points: Vec<At>, colour: u32) {
-        let _ = self.area.draw(&plotters::element::DashedPathElement::new(points, 5, 4, rgb(colour).stroke_width(1)));
+        let _ = self.area.draw(&plotters::element::DashedPathElement::new(
+            points,
+            5,
+            4,
+            rgb(colour).stroke_width(1),
+        ));
     }
 
     pub fn rectangle(&mut self, from: At, to: At, colour: u32) {
@@ -79,7 +88,10 @@ impl Canvas<'_> {
 
     pub fn text(&mut self, text: &str, at: At, align: HPos, colour: u32) {
         // plotters divides a font's size by 1.24.
-        let style = ("system-ui, sans-serif", 15).into_font().color(&rgb(colour)).pos(Pos::new(align, VPos::Center));
+        let style = ("system-ui, sans-serif", 15)
+            .into_font()
+            .color(&rgb(colour))
+            .pos(Pos::new(align, VPos::Center));
         let _ = self.area.draw_text(&printable(text), &style, at);
     }
 

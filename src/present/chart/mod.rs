@@ -12,8 +12,9 @@ pub use plot::{Plot, Point, Rule, Series, Style};
 use super::{Block, Control};
 
 /// Okabe and Ito's colours for colour-blind readers, then two greys. `style/page.css` has their dark twins.
-pub const COLOURS: [u32; 9] =
-    [0x0072b2, 0xe69f00, 0x009e73, 0xcc79a7, 0x56b4e9, 0xd55e00, 0xb8a900, 0x59636e, 0xa5adb6];
+pub const COLOURS: [u32; 9] = [
+    0x0072b2, 0xe69f00, 0x009e73, 0xcc79a7, 0x56b4e9, 0xd55e00, 0xb8a900, 0x59636e, 0xa5adb6,
+];
 pub const RED: usize = 5;
 pub const GREY: usize = 7;
 

@@ -63,7 +63,14 @@ impl Series {
             name: name.into(),
             colour,
             style,
-            points: points.into_iter().map(|(x, y)| Point { x, y, label: String::new() }).collect(),
+            points: points
+                .into_iter()
+                .map(|(x, y)| Point {
+                    x,
+                    y,
+                    label: String::new(),
+                })
+                .collect(),
         }
     }
 }
@@ -74,7 +81,11 @@ impl Plot {
     }
 
     pub fn hidden(&self) -> usize {
-        self.series.iter().flat_map(|series| &series.points).filter(|point| !self.can_show(point)).count()
+        self.series
+            .iter()
+            .flat_map(|series| &series.points)
+            .filter(|point| !self.can_show(point))
+            .count()
     }
 
     pub fn draw(&self, width: i32) -> String {
@@ -88,16 +99,30 @@ impl Plot {
                 .flat_map(|series| series.points.iter().map(|point| (series.style, point)))
                 .filter(|(_, point)| self.can_show(point))
         };
-        let rules = |on_x: bool| self.rules.iter().filter(move |rule| rule.on_x == on_x).map(|rule| rule.value);
+        let rules = |on_x: bool| {
+            self.rules
+                .iter()
+                .filter(move |rule| rule.on_x == on_x)
+                .map(|rule| rule.value)
+        };
         let xs = || {
             points().flat_map(|(style, point)| {
-                [point.x, point.x + if let Style::Columns(width) = style { width } else { 0.0 }]
+                [
+                    point.x,
+                    point.x + if let Style::Columns(width) = style { width } else { 0.0 },
+                ]
             })
         };
         let is_stacked = self.series.iter().any(|series| series.style == Style::Area);
-        let mut x = self.x.ruler(xs().chain(rules(true)), (right - left) / if self.x.dates { 130 } else { 70 });
+        let mut x = self.x.ruler(
+            xs().chain(rules(true)),
+            (right - left) / if self.x.dates { 130 } else { 70 },
+        );
         let y = self.y.ruler(
-            points().map(|(_, point)| point.y).chain(rules(false)).chain(is_stacked.then_some(100.0)),
+            points()
+                .map(|(_, point)| point.y)
+                .chain(rules(false))
+                .chain(is_stacked.then_some(100.0)),
             (bottom - top) / 36,
         );
         if is_stacked {
@@ -125,7 +150,12 @@ impl Plot {
             for (value, label) in &x.ticks {
                 let column = at(*value, 1.0).0;
                 canvas.line(vec![(column, top), (column, bottom + 4)], GRID, 1);
-                canvas.text(label, (column.min(width - text_width(label) / 2), bottom + 14), HPos::Center, FAINT);
+                canvas.text(
+                    label,
+                    (column.min(width - text_width(label) / 2), bottom + 14),
+                    HPos::Center,
+                    FAINT,
+                );
             }
             canvas.line(vec![(left, bottom), (right, bottom)], FAINT, 1);
             let mut painter = Painter {
@@ -140,11 +170,18 @@ impl Plot {
                 labels: Vec::new(),
             };
             self.series.iter().for_each(|series| painter.series(series));
-            for rule in self.rules.iter().filter(|rule| if rule.on_x { &self.x } else { &self.y }.can_show(rule.value))
+            for rule in self
+                .rules
+                .iter()
+                .filter(|rule| if rule.on_x { &self.x } else { &self.y }.can_show(rule.value))
             {
                 let ((column, row), red) = (at(rule.value, rule.value), canvas::colour(RED));
                 canvas.dashed(
-                    if rule.on_x { vec![(column, top), (column, bottom)] } else { vec![(left, row), (right, row)] },
+                    if rule.on_x {
+                        vec![(column, top), (column, bottom)]
+                    } else {
+                        vec![(left, row), (right, row)]
+                    },
                     red,
                 );
                 let place = if rule.on_x {
@@ -155,7 +192,12 @@ impl Plot {
                 canvas.text(&rule.label, place, HPos::Left, red);
             }
             if points().next().is_none() {
-                canvas.text("No data", (left.midpoint(right), top.midpoint(bottom)), HPos::Center, FAINT);
+                canvas.text(
+                    "No data",
+                    (left.midpoint(right), top.midpoint(bottom)),
+                    HPos::Center,
+                    FAINT,
+                );
             }
         })
     }
@@ -166,7 +208,11 @@ impl Plot {
         let entry = |series: &&Series| {
             let name = format::clipped(&series.name, 60.min((f64::from(width - 20) / CHARACTER) as usize));
             let room = text_width(&name) + 32;
-            let at = if next.0 > 2 && next.0 + room > width { (2, next.1 + 18) } else { next };
+            let at = if next.0 > 2 && next.0 + room > width {
+                (2, next.1 + 18)
+            } else {
+                next
+            };
             next = (at.0 + room, at.1);
             (at, name, canvas::colour(series.colour))
         };
@@ -233,7 +279,11 @@ impl Painter<'_, '_> {
             self.canvas.tip(
                 reach.0,
                 reach.1,
-                &format!("{names}{} at {}", self.plot.y.describe(point.y), self.plot.x.describe(point.x)),
+                &format!(
+                    "{names}{} at {}",
+                    self.plot.y.describe(point.y),
+                    self.plot.x.describe(point.x)
+                ),
             );
             if series.style == Style::Marked {
                 self.label(&point.label, (x, y));
@@ -271,10 +321,16 @@ impl Painter<'_, '_> {
                 .collect::<Vec<At>>()
         };
         let lower = edge(&self.floor);
-        self.floor.iter_mut().zip(points).for_each(|(floor, point)| *floor += point.y);
+        self.floor
+            .iter_mut()
+            .zip(points)
+            .for_each(|(floor, point)| *floor += point.y);
         let upper = edge(&self.floor);
-        for ((top, base), point) in
-            upper.chunks(2).zip(lower.chunks(2)).zip(points).filter(|((top, base), _)| base[0].1 - top[0].1 >= 12)
+        for ((top, base), point) in upper
+            .chunks(2)
+            .zip(lower.chunks(2))
+            .zip(points)
+            .filter(|((top, base), _)| base[0].1 - top[0].1 >= 12)
         {
             self.canvas.tip(
                 top[0],
@@ -282,6 +338,9 @@ impl Painter<'_, '_> {
                 &format!("{}: {:.0}% at {}", series.name, point.y, self.plot.x.describe(point.x)),
             );
         }
-        self.canvas.polygon(upper.into_iter().chain(lower.into_iter().rev()).collect(), canvas::colour(series.colour));
+        self.canvas.polygon(
+            upper.into_iter().chain(lower.into_iter().rev()).collect(),
+            canvas::colour(series.colour),
+        );
     }
 }

@@ -23,7 +23,9 @@ const MOST_BARS: usize = 30;
 pub fn write(sheet: &mut Sheet<'_>) {
     let (report, sides) = (sheet.report, sheet.report.sides());
     if sides.len() < 2 {
-        return sheet.push(Block::Answer("A comparison needs two valid runs. Add the other build's files.".into()));
+        return sheet.push(Block::Answer(
+            "A comparison needs two valid runs. Add the other build's files.".into(),
+        ));
     }
     sheet.push(Block::Controls(controls(sheet, &sides)));
     for (at, side) in sides[1..].iter().enumerate() {
@@ -56,15 +58,28 @@ fn name(report: &Report, side: &Side) -> String {
 
 fn controls(sheet: &Sheet<'_>, sides: &[Side]) -> Vec<Control> {
     let (report, runs) = (sheet.report, sheet.report.shown());
-    let sets = report.keys().varying(&runs, &[Role::Configuration, Role::Load]).into_iter().take(12).flat_map(|key| {
-        let firsts: Map<_, &Run> = runs.iter().map(|run| (run.get(key), *run)).collect();
-        let firsts = firsts.into_values().take(30).collect_vec();
-        group(&firsts, &[key]).into_iter().filter_map(move |(values, _)| Some(Side::Set(key, values[0]?)))
-    });
-    let singles = run_options(&runs, sheet.view, |_| false).into_iter().map(|run| Side::Run(run.id));
+    let sets = report
+        .keys()
+        .varying(&runs, &[Role::Configuration, Role::Load])
+        .into_iter()
+        .take(12)
+        .flat_map(|key| {
+            let firsts: Map<_, &Run> = runs.iter().map(|run| (run.get(key), *run)).collect();
+            let firsts = firsts.into_values().take(30).collect_vec();
+            group(&firsts, &[key])
+                .into_iter()
+                .filter_map(move |(values, _)| Some(Side::Set(key, values[0]?)))
+        });
+    let singles = run_options(&runs, sheet.view, |_| false)
+        .into_iter()
+        .map(|run| Side::Run(run.id));
     let value = |side: &Side| Sym::from(*side).to_string();
     let label = |side: &Side| {
-        if let Side::Set(key, value) = side { format!("All with {key} = {value}") } else { name(report, side) }
+        if let Side::Set(key, value) = side {
+            format!("All with {key} = {value}")
+        } else {
+            name(report, side)
+        }
     };
     let options = sets
         .chain(singles)
@@ -82,28 +97,60 @@ fn controls(sheet: &Sheet<'_>, sides: &[Side]) -> Vec<Control> {
             Widget::Select(none.into_iter().chain(options.clone()).collect(), chosen),
             move |view, value| {
                 let side = (!value.is_empty()).then(|| Side::from(Sym::new(value)));
-                view.sides = all.iter().take(at).copied().chain(side).chain(all.iter().skip(at + 1).copied()).collect();
+                view.sides = all
+                    .iter()
+                    .take(at)
+                    .copied()
+                    .chain(side)
+                    .chain(all.iter().skip(at + 1).copied())
+                    .collect();
             },
         )
     };
     let swapped = [&[sides[1], sides[0]], &sides[2..]].concat();
-    let swap = Control::view("swap", "Swap", Widget::Button, move |view, _| view.sides.clone_from(&swapped));
+    let swap = Control::view("swap", "Swap", Widget::Button, move |view, _| {
+        view.sides.clone_from(&swapped)
+    });
     (0..=sides.len()).map(picker).chain([swap]).collect()
 }
 
 fn answer(comparison: &Comparison<'_>, [baseline, candidate]: &[String; 2]) -> String {
-    let count = |verdict: Verdict| comparison.headlines().filter(|(_, change)| change.verdict == verdict).count();
-    let (worse, better, unclear) = (count(Verdict::Worse), count(Verdict::Better), count(Verdict::CannotTell));
+    let count = |verdict: Verdict| {
+        comparison
+            .headlines()
+            .filter(|(_, change)| change.verdict == verdict)
+            .count()
+    };
+    let (worse, better, unclear) = (
+        count(Verdict::Worse),
+        count(Verdict::Better),
+        count(Verdict::CannotTell),
+    );
     let judged = worse + better + unclear + count(Verdict::Same);
-    let moved = || comparison.headlines().filter(|(_, change)| change.verdict < Verdict::Same);
+    let moved = || {
+        comparison
+            .headlines()
+            .filter(|(_, change)| change.verdict < Verdict::Same)
+    };
     // The first metric is the one that people pick by.
     let lead = moved().map(|(_, change)| change.tag).min_by_key(|tag| tag.order());
     let largest = moved().filter(|(_, change)| Some(change.tag) == lead).max_by(|a, b| {
-        a.1.relative().map(f64::abs).partial_cmp(&b.1.relative().map(f64::abs)).unwrap_or(std::cmp::Ordering::Equal)
+        a.1.relative()
+            .map(f64::abs)
+            .partial_cmp(&b.1.relative().map(f64::abs))
+            .unwrap_or(std::cmp::Ordering::Equal)
     });
     let example = largest.map(|(pair, change)| {
-        let place = if pair.name.is_empty() { String::new() } else { format!(" at {}", pair.name) };
-        format!("{} {}{place}.", format::label(change.tag), format::change(change.relative().unwrap_or(0.0)))
+        let place = if pair.name.is_empty() {
+            String::new()
+        } else {
+            format!(" at {}", pair.name)
+        };
+        format!(
+            "{} {}{place}.",
+            format::label(change.tag),
+            format::change(change.relative().unwrap_or(0.0))
+        )
     });
     let of = format!("of {}", format::count(judged, "headline figure"));
     let verdict = match (worse, better) {
@@ -124,30 +171,59 @@ fn answer(comparison: &Comparison<'_>, [baseline, candidate]: &[String; 2]) -> S
 }
 
 fn caveats(comparison: &Comparison<'_>, names: &[String; 2]) -> Vec<Notice> {
-    let untested = comparison.pairs.iter().any(|pair| pair.sides.iter().any(|side| side.len() < REPEATS_FOR_A_TEST));
-    let noise =
-        untested.then(|| Notice::new(Level::Note, "Noise is unknown: that takes three or more repeats a side."));
+    let untested = comparison
+        .pairs
+        .iter()
+        .any(|pair| pair.sides.iter().any(|side| side.len() < REPEATS_FOR_A_TEST));
+    let noise = untested.then(|| {
+        Notice::new(
+            Level::Note,
+            "Noise is unknown: that takes three or more repeats a side.",
+        )
+    });
     let broken = comparison.broken.iter().zip(names).filter(|(runs, _)| !runs.is_empty());
     let broken = broken.map(|(runs, name)| {
         Notice::new(
             Level::Warning,
-            format!("Left out of {name} as failed or invalid: {}.", format::count(runs.len(), "run")),
-        )
-    });
-    let reasons =
-        comparison.pairs.iter().flat_map(|pair| &pair.obstacles).map(|obstacle| &obstacle.reason).distinct().take(10);
-    let unpaired = comparison.unpaired.iter().zip(names).filter(|(runs, _)| !runs.is_empty()).map(|(runs, name)| {
-        let more = if runs.len() > 12 { format!("; and {} more", runs.len() - 12) } else { String::new() };
-        Notice::new(
-            Level::Warning,
             format!(
-                "No partner for these runs of {name}: {}{more}.",
-                runs.iter().take(12).map(|run| run.name).join("; ")
+                "Left out of {name} as failed or invalid: {}.",
+                format::count(runs.len(), "run")
             ),
         )
     });
+    let reasons = comparison
+        .pairs
+        .iter()
+        .flat_map(|pair| &pair.obstacles)
+        .map(|obstacle| &obstacle.reason)
+        .distinct()
+        .take(10);
+    let unpaired = comparison
+        .unpaired
+        .iter()
+        .zip(names)
+        .filter(|(runs, _)| !runs.is_empty())
+        .map(|(runs, name)| {
+            let more = if runs.len() > 12 {
+                format!("; and {} more", runs.len() - 12)
+            } else {
+                String::new()
+            };
+            Notice::new(
+                Level::Warning,
+                format!(
+                    "No partner for these runs of {name}: {}{more}.",
+                    runs.iter().take(12).map(|run| run.name).join("; ")
+                ),
+            )
+        });
     reasons
-        .map(|reason| Notice::new(Level::Warning, format!("No verdict for the metrics affected, because {reason}.")))
+        .map(|reason| {
+            Notice::new(
+                Level::Warning,
+                format!("No verdict for the metrics affected, because {reason}."),
+            )
+        })
         .chain(broken)
         .chain(unpaired)
         .chain(noise)
@@ -164,7 +240,9 @@ fn tone(verdict: Verdict) -> Tone {
 
 pub fn changes(sheet: &mut Sheet<'_>, id: &str, title: &str, rows: &[(&Pair<'_>, &Change)], by_pair: bool) {
     let tested = rows.iter().any(|(_, change)| change.p.is_some());
-    let repeated = rows.iter().any(|(pair, _)| pair.sides.iter().any(|side| side.len() > 1));
+    let repeated = rows
+        .iter()
+        .any(|(pair, _)| pair.sides.iter().any(|side| side.len() > 1));
     let heads = [
         Column::text("Pair"),
         Column::text("Metric"),
@@ -173,11 +251,17 @@ pub fn changes(sheet: &mut Sheet<'_>, id: &str, title: &str, rows: &[(&Pair<'_>,
         Column::number("Change", ""),
         Column::text("Verdict"),
     ];
-    let tests = [Column::number("95% interval", ""), Column::number("Adjusted p", "")].into_iter().filter(|_| tested);
+    let tests = [Column::number("95% interval", ""), Column::number("Adjusted p", "")]
+        .into_iter()
+        .filter(|_| tested);
     let cell = |row: usize, column: usize| {
         let (pair, change) = rows[row];
         let scale = Scale::fitting(&change.unit, change.values[0].or(change.values[1]).unwrap_or(0.0));
-        let estimated = |side: usize| pair.sides[side][0].record(change.tag).is_some_and(|record| record.estimated);
+        let estimated = |side: usize| {
+            pair.sides[side][0]
+                .record(change.tag)
+                .is_some_and(|record| record.estimated)
+        };
         let cell = match column + usize::from(!by_pair) {
             0 => Some(Cell::text(pair.name.as_str())),
             1 => Some(Cell::text(format::label(change.tag))),
@@ -192,11 +276,17 @@ pub fn changes(sheet: &mut Sheet<'_>, id: &str, title: &str, rows: &[(&Pair<'_>,
             6 => change
                 .interval
                 .map(|(low, high)| Cell::written(format!("{} to {}", format::change(low), format::change(high)), low)),
-            _ => change.p.map(|p| Cell::written(if p < 0.001 { "<0.001".into() } else { format!("{p:.3}") }, p)),
+            _ => change
+                .p
+                .map(|p| Cell::written(if p < 0.001 { "<0.001".into() } else { format!("{p:.3}") }, p)),
         };
         cell.unwrap_or_default()
     };
-    let title = if repeated { format!("{title}, as medians of the repeats") } else { title.into() };
+    let title = if repeated {
+        format!("{title}, as medians of the repeats")
+    } else {
+        title.into()
+    };
     sheet.table(Source::new(
         id,
         &title,
@@ -233,12 +323,19 @@ fn means(sheet: &mut Sheet<'_>, comparison: &Comparison<'_>, at: usize) {
 
 fn bars(comparison: &Comparison<'_>, names: &[String; 2]) -> Drawing {
     let bar = |(pair, change): (&Pair<'_>, &Change)| {
-        let (relative, label) = (change.relative().filter(|relative| relative.is_finite())?, format::label(change.tag));
+        let (relative, label) = (
+            change.relative().filter(|relative| relative.is_finite())?,
+            format::label(change.tag),
+        );
         let colour = [(Verdict::Worse, RED), (Verdict::Better, 0)]
             .into_iter()
             .find(|found| found.0 == change.verdict)
             .map_or(GREY + 1, |found| found.1);
-        let label = if comparison.pairs.len() > 1 { format!("{}: {label}", pair.name) } else { label };
+        let label = if comparison.pairs.len() > 1 {
+            format!("{}: {label}", pair.name)
+        } else {
+            label
+        };
         Some(Bar {
             label,
             value: relative,
@@ -247,7 +344,11 @@ fn bars(comparison: &Comparison<'_>, names: &[String; 2]) -> Drawing {
         })
     };
     let all = comparison.headlines().count();
-    let note = if all > MOST_BARS { format!("The first {MOST_BARS} of {all}.") } else { String::new() };
+    let note = if all > MOST_BARS {
+        format!("The first {MOST_BARS} of {all}.")
+    } else {
+        String::new()
+    };
     Drawing::Bars(Bars {
         title: format!("Change from {} to {}", names[0], names[1]),
         bars: comparison.headlines().filter_map(bar).take(MOST_BARS).collect(),

@@ -38,16 +38,25 @@ pub fn write(sheet: &mut Sheet<'_>, comparison: &Comparison<'_>, names: &[String
             |view, at| view.pair = at.parse().unwrap_or(0),
         )]));
     }
-    sheet.charts(|| LATENCIES.iter().filter_map(|metric| overlay(pair, names, metric)).collect());
-    if pair
-        .sides
-        .iter()
-        .flatten()
-        .all(|run| run.profile.as_ref().is_some_and(|profile| profile.group(Group::Gpu).any(|row| row.total.is_some())))
-    {
+    sheet.charts(|| {
+        LATENCIES
+            .iter()
+            .filter_map(|metric| overlay(pair, names, metric))
+            .collect()
+    });
+    if pair.sides.iter().flatten().all(|run| {
+        run.profile
+            .as_ref()
+            .is_some_and(|profile| profile.group(Group::Gpu).any(|row| row.total.is_some()))
+    }) {
         kernels(sheet, pair, at);
     }
-    let others = pair.changes.iter().filter(|change| !change.headline).map(|change| (pair, change)).collect_vec();
+    let others = pair
+        .changes
+        .iter()
+        .filter(|change| !change.headline)
+        .map(|change| (pair, change))
+        .collect_vec();
     let write = |sheet: &mut Sheet<'_>| changes(sheet, &format!("others-{at}"), "Other metrics", &others, false);
     match (others.len(), pair.changes.len()) {
         (0, _) => {}
@@ -73,14 +82,23 @@ fn overlay(pair: &Pair<'_>, names: &[String; 2], metric: &str) -> Option<Drawing
     if sets.iter().all(|set| !set.2.is_empty()) {
         return Some(cumulative(metric, &sets));
     }
-    percentile_plot(metric, &[0, 1].map(|side| (names[side].as_str(), colours[side], pair.sides[side][0])))
+    percentile_plot(
+        metric,
+        &[0, 1].map(|side| (names[side].as_str(), colours[side], pair.sides[side][0])),
+    )
 }
 
 fn kernels(sheet: &mut Sheet<'_>, pair: &Pair<'_>, at: usize) {
     let all = kernel_diff::diff(&pair.sides);
     let sum = |of: &dyn Fn(&Row) -> f64| all.iter().map(of).sum::<f64>();
     let whole = sum(&Row::change);
-    let signed = |time: f64| format!("{}{}", if time > 0.0 { "+" } else { "" }, format::quantity(time, unit::MS));
+    let signed = |time: f64| {
+        format!(
+            "{}{}",
+            if time > 0.0 { "+" } else { "" },
+            format::quantity(time, unit::MS)
+        )
+    };
     let bar = |row: &Row| Bar {
         label: kernel_name::short(&row.name),
         value: row.change(),
@@ -140,6 +158,12 @@ fn kernels(sheet: &mut Sheet<'_>, pair: &Pair<'_>, at: usize) {
     let totals = vec![(0..columns.len()).map(total).collect()];
     sheet.table(Source {
         totals,
-        ..Source::new(&format!("kernels-{at}"), "GPU time, kernel by kernel", columns, rows.len(), &cell)
+        ..Source::new(
+            &format!("kernels-{at}"),
+            "GPU time, kernel by kernel",
+            columns,
+            rows.len(),
+            &cell,
+        )
     });
 }

@@ -15,7 +15,11 @@ const MOST_ACROSS: usize = 40;
 
 pub fn write(sheet: &mut Sheet<'_>, runs: &[&Run], metric: Tag, unit: Sym) {
     let keys = &sheet.view.group_by;
-    let runs: Vec<&Run> = runs.iter().copied().filter(|run| run.record(metric).is_some()).collect();
+    let runs: Vec<&Run> = runs
+        .iter()
+        .copied()
+        .filter(|run| run.record(metric).is_some())
+        .collect();
     let groups = group(&runs, keys);
     let sorted = |runs: &[&Run]| stats::sorted(runs.iter().filter_map(|run| run.value(metric)).collect());
     let key_cell = |row: usize, column: usize| groups[row].0[column].map(Cell::text).unwrap_or_default();
@@ -39,46 +43,71 @@ pub fn write(sheet: &mut Sheet<'_>, runs: &[&Run], metric: Tag, unit: Sym) {
             &cell,
         ));
     };
-    let all: Vec<Option<Sym>> = group(&runs, &[across]).into_iter().map(|(values, _)| values[0]).collect();
+    let all: Vec<Option<Sym>> = group(&runs, &[across])
+        .into_iter()
+        .map(|(values, _)| values[0])
+        .collect();
     let shown = &all[..all.len().min(MOST_ACROSS)];
     let median = |(values, runs): (Vec<Option<Sym>>, Vec<&Run>)| {
         Some((values[0], (stats::percentile(&sorted(&runs), 50.0)?, runs.len())))
     };
-    let medians: Vec<Map<Option<Sym>, (f64, usize)>> =
-        groups.iter().map(|(_, runs)| group(runs, &[across]).into_iter().filter_map(median).collect()).collect();
+    let medians: Vec<Map<Option<Sym>, (f64, usize)>> = groups
+        .iter()
+        .map(|(_, runs)| group(runs, &[across]).into_iter().filter_map(median).collect())
+        .collect();
     // Columns are often unlike workloads, so each is shaded within its own range.
     let range = |key: &Option<Sym>| {
         medians
             .iter()
             .filter_map(|row| row.get(key))
-            .fold((f64::MAX, f64::MIN), |(low, high), cell| (low.min(cell.0), high.max(cell.0)))
+            .fold((f64::MAX, f64::MIN), |(low, high), cell| {
+                (low.min(cell.0), high.max(cell.0))
+            })
     };
-    let (ranges, sign) =
-        (shown.iter().map(range).collect::<Vec<_>>(), direction(metric, &sheet.report.directions).sign());
+    let (ranges, sign) = (
+        shown.iter().map(range).collect::<Vec<_>>(),
+        direction(metric, &sheet.report.directions).sign(),
+    );
     let cell = |row: usize, column: usize| {
-        let Some(at) = column.checked_sub(keys.len()) else { return key_cell(row, column) };
+        let Some(at) = column.checked_sub(keys.len()) else {
+            return key_cell(row, column);
+        };
         let (Some(&(value, count)), (low, high)) = (medians[row].get(&shown[at]), ranges[at]) else {
             return Cell::default();
         };
         let shade = (sign != 0.0 && high > low).then(|| 0.5 + sign * ((value - low) / (high - low) - 0.5));
         Cell {
             shade,
-            tip: [format!("median of {}", format::count(count, "run")).into(), Sym::default()],
+            tip: [
+                format!("median of {}", format::count(count, "run")).into(),
+                Sym::default(),
+            ],
             ..Cell::number(value)
         }
     };
-    let columns =
-        heads.chain(shown.iter().map(|value| Column::fixed(value.map_or("(none)", Sym::as_str), ""))).collect();
+    let columns = heads
+        .chain(
+            shown
+                .iter()
+                .map(|value| Column::fixed(value.map_or("(none)", Sym::as_str), "")),
+        )
+        .collect();
     let title =
         format::Scale { unit: &unit, size: 1.0 }.titled(&format!("Median {}", format::inline(&format::label(metric))));
     sheet.table(Source::new(
         "pivot",
-        &format!("{title} by {across}{}", if sign == 0.0 { "" } else { "; stronger shade is better" }),
+        &format!(
+            "{title} by {across}{}",
+            if sign == 0.0 { "" } else { "; stronger shade is better" }
+        ),
         columns,
         groups.len(),
         &cell,
     ));
     if all.len() > shown.len() {
-        sheet.push(Block::Text(format!("The first {MOST_ACROSS} of {} columns. Filter to see others.", all.len())));
+        sheet.push(Block::Text(format!(
+            "The first {MOST_ACROSS} of {} columns. Filter to see others.",
+            all.len()
+        )));
     }
 }

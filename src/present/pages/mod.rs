@@ -28,7 +28,12 @@ use crate::{
 };
 
 pub fn render(report: &Report, screen: Screen) -> Vec<Block> {
-    let mut sheet = Sheet { report, view: &report.view, screen, blocks: Vec::new() };
+    let mut sheet = Sheet {
+        report,
+        view: &report.view,
+        screen,
+        blocks: Vec::new(),
+    };
     match (report.view.page, report.current()) {
         (_, None) => {}
         (Page::Runs, _) => runs::write(&mut sheet),
@@ -56,7 +61,9 @@ pub fn import_summary(log: &[Logged]) -> String {
     ];
     rest.into_iter()
         .filter(|part| part.0 > 0)
-        .fold(format!("{} read", format::count(read, "file")), |text, part| format!("{text}, {}", part.1))
+        .fold(format!("{} read", format::count(read, "file")), |text, part| {
+            format!("{text}, {}", part.1)
+        })
 }
 
 /// A view while it is being written.
@@ -89,13 +96,21 @@ impl Sheet<'_> {
     }
 
     fn folded(&self, id: &str, title: &str, write: impl FnOnce(&mut Self)) -> Block {
-        let (key, mut inner) = (Sym::new(id), Self { blocks: Vec::new(), ..*self });
+        let (key, mut inner) = (
+            Sym::new(id),
+            Self {
+                blocks: Vec::new(),
+                ..*self
+            },
+        );
         let is_open = self.view.open.contains(&key);
         if is_open {
             write(&mut inner);
         }
         Block::Fold(
-            Control::view(id, title, Widget::Toggle(is_open), move |view, _| toggle(&mut view.open, key)),
+            Control::view(id, title, Widget::Toggle(is_open), move |view, _| {
+                toggle(&mut view.open, key)
+            }),
             inner.blocks,
         )
     }
@@ -109,10 +124,18 @@ impl Sheet<'_> {
         const GAP: i32 = 24;
         let drawings = if self.screen.width > 0 { drawings() } else { Vec::new() };
         let room = (self.screen.width as i32).max(280);
-        let across = (room / 400).clamp(1, if drawings.len() == 4 { 2 } else { drawings.len().max(1) as i32 });
+        let across = (room / 400).clamp(
+            1,
+            if drawings.len() == 4 {
+                2
+            } else {
+                drawings.len().max(1) as i32
+            },
+        );
         let width = (room - GAP * (across - 1)) / across;
         let charts: Vec<Chart> = drawings.into_iter().map(|drawing| self.chart(drawing, width)).collect();
-        self.blocks.extend((!charts.is_empty()).then_some(Block::Charts(charts)));
+        self.blocks
+            .extend((!charts.is_empty()).then_some(Block::Charts(charts)));
     }
 
     fn chart(&self, drawing: Drawing, width: i32) -> Chart {
@@ -133,7 +156,13 @@ impl Sheet<'_> {
                     chart.bars.len(),
                     &cell,
                 );
-                return Chart { svg: chart.draw(width), data, title: chart.title, note: chart.note, zoom: None };
+                return Chart {
+                    svg: chart.draw(width),
+                    data,
+                    title: chart.title,
+                    note: chart.note,
+                    zoom: None,
+                };
             }
         };
         let points: Vec<_> = plot
@@ -149,7 +178,11 @@ impl Sheet<'_> {
         };
         let data = self.data(
             &plot.title,
-            vec![Column::text("Series"), Column::number(&plot.x.label, ""), Column::number(&plot.y.label, "")],
+            vec![
+                Column::text("Series"),
+                Column::number(&plot.x.label, ""),
+                Column::number(&plot.y.label, ""),
+            ],
             points.len(),
             &cell,
         );
@@ -173,13 +206,17 @@ impl Sheet<'_> {
         cell: &dyn Fn(usize, usize) -> Cell,
     ) -> Box<Block> {
         let id = format!("data {title}");
-        Box::new(self.folded(&id, "Data", |sheet| sheet.table(Source::new(&id, title, columns, length, cell))))
+        Box::new(self.folded(&id, "Data", |sheet| {
+            sheet.table(Source::new(&id, title, columns, length, cell))
+        }))
     }
 }
 
 /// Tags as the options of a menu. A GPU's own are too many to list.
 fn tag_options(tags: impl Iterator<Item = Tag>) -> impl Iterator<Item = (String, String)> {
-    tags.filter(|tag| tag.gpu.is_none()).take(400).map(|tag| (tag.to_string(), format::label(tag)))
+    tags.filter(|tag| tag.gpu.is_none())
+        .take(400)
+        .map(|tag| (tag.to_string(), format::label(tag)))
 }
 
 fn key_options(keys: &[Sym]) -> impl Iterator<Item = (String, String)> {

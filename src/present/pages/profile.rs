@@ -15,9 +15,14 @@ const TOP: usize = 10;
 
 pub fn write(sheet: &mut Sheet<'_>, profile: &Profile) {
     sheet.push(Block::List(findings::find(profile).iter().map(sentence).collect()));
-    let total = profile.total(Group::Gpu, |_| true).and_then(|total| total.time).filter(|time| *time > 0);
+    let total = profile
+        .total(Group::Gpu, |_| true)
+        .and_then(|total| total.time)
+        .filter(|time| *time > 0);
     sheet.charts(|| {
-        total.map(|total| vec![top_kernels(profile, total), categories(profile, total)]).unwrap_or_default()
+        total
+            .map(|total| vec![top_kernels(profile, total), categories(profile, total)])
+            .unwrap_or_default()
     });
     profile_tables::write(sheet, profile);
     timeline::write(sheet, profile);
@@ -53,10 +58,20 @@ fn sentence(finding: &Finding<'_>) -> String {
                 format::number(all as f64)
             )
         }
-        Finding::PageableCopies { nanoseconds: time, share } => {
-            format!("Copies from or to pageable memory take {}, {} of GPU time.", nanoseconds(time), percent(share))
+        Finding::PageableCopies {
+            nanoseconds: time,
+            share,
+        } => {
+            format!(
+                "Copies from or to pageable memory take {}, {} of GPU time.",
+                nanoseconds(time),
+                percent(share)
+            )
         }
-        Finding::Copies { nanoseconds: time, share } => {
+        Finding::Copies {
+            nanoseconds: time,
+            share,
+        } => {
             format!("Copies take {}, {} of GPU time.", nanoseconds(time), percent(share))
         }
         Finding::Dominant { kernel, share } => {
@@ -86,8 +101,11 @@ fn top_kernels(profile: &Profile, total: u64) -> Drawing {
         .filter(|activity| activity.category.is_kernel())
         .ordered_by_key(|activity| std::cmp::Reverse(activity.total))
         .take(TOP);
-    let on_gpu =
-        |gpu: Option<u16>| gpu.filter(|_| profile.gpus.len() > 1).map(|gpu| format!("GPU {gpu}: ")).unwrap_or_default();
+    let on_gpu = |gpu: Option<u16>| {
+        gpu.filter(|_| profile.gpus.len() > 1)
+            .map(|gpu| format!("GPU {gpu}: "))
+            .unwrap_or_default()
+    };
     let bars = top
         .map(|kernel| {
             bar(
@@ -98,7 +116,11 @@ fn top_kernels(profile: &Profile, total: u64) -> Drawing {
             )
         })
         .collect();
-    Drawing::Bars(Bars { title: "Top kernels".into(), bars, note: String::new() })
+    Drawing::Bars(Bars {
+        title: "Top kernels".into(),
+        bars,
+        note: String::new(),
+    })
 }
 
 fn categories(profile: &Profile, total: u64) -> Drawing {
@@ -108,8 +130,14 @@ fn categories(profile: &Profile, total: u64) -> Drawing {
         .filter_map(|&category| Some((time(&|other| other == category)?, category)))
         .ordered()
         .rev();
-    let label =
-        |category: Category| if category == Category::Other { "Other kernels" } else { category.label() }.into();
+    let label = |category: Category| {
+        if category == Category::Other {
+            "Other kernels"
+        } else {
+            category.label()
+        }
+        .into()
+    };
     let share = |wanted: &dyn Fn(Category) -> bool| percent(time(wanted).unwrap_or(0) as f64 / total as f64);
     let note = format!(
         "Kernels {}, copies {}, memsets {}.",
@@ -119,7 +147,9 @@ fn categories(profile: &Profile, total: u64) -> Drawing {
     );
     Drawing::Bars(Bars {
         title: "GPU time by category".into(),
-        bars: times.map(|(time, category)| bar(label(category), time, total, category)).collect(),
+        bars: times
+            .map(|(time, category)| bar(label(category), time, total, category))
+            .collect(),
         note,
     })
 }

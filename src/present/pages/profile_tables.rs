@@ -38,7 +38,9 @@ fn calls() -> Field<'static> {
 }
 
 fn mean() -> Field<'static> {
-    field(Column::number("Avg", unit::MS), |row| Cell::number(row.mean().map(|mean| mean / 1e6)))
+    field(Column::number("Avg", unit::MS), |row| {
+        Cell::number(row.mean().map(|mean| mean / 1e6))
+    })
 }
 
 fn name() -> Field<'static> {
@@ -47,8 +49,11 @@ fn name() -> Field<'static> {
 
 pub fn write(sheet: &mut Sheet<'_>, profile: &Profile) {
     let (view, search) = (sheet.view, sheet.view.search.trim().to_lowercase());
-    let activities =
-        if view.merge_templates { Cow::Owned(merged(&profile.activities)) } else { Cow::Borrowed(&profile.activities) };
+    let activities = if view.merge_templates {
+        Cow::Owned(merged(&profile.activities))
+    } else {
+        Cow::Borrowed(&profile.activities)
+    };
     let found: Vec<&Activity> = activities
         .iter()
         .filter(|row| {
@@ -57,7 +62,13 @@ pub fn write(sheet: &mut Sheet<'_>, profile: &Profile) {
         })
         .collect();
     let rows = |wanted: &dyn Fn(&Activity) -> bool| found.iter().copied().filter(|row| wanted(row)).collect_vec();
-    let several_gpus = profile.activities.iter().filter_map(|row| row.gpu).distinct().nth(1).is_some();
+    let several_gpus = profile
+        .activities
+        .iter()
+        .filter_map(|row| row.gpu)
+        .distinct()
+        .nth(1)
+        .is_some();
     let table = |sheet: &mut Sheet<'_>,
                  id: &str,
                  title: &str,
@@ -65,17 +76,24 @@ pub fn write(sheet: &mut Sheet<'_>, profile: &Profile) {
                  rows: &[&Activity],
                  totals: &[Activity]| {
         if several_gpus && rows.iter().any(|row| row.gpu.is_some()) {
-            fields.push(field(Column::number("GPU", ""), |row| Cell::number(row.gpu.map(f64::from))));
+            fields.push(field(Column::number("GPU", ""), |row| {
+                Cell::number(row.gpu.map(f64::from))
+            }));
         }
         let (columns, cells): (Vec<Column>, Vec<_>) = fields.into_iter().unzip();
-        let totals = totals.iter().map(|row| cells.iter().map(|cell| cell(row)).collect()).collect();
+        let totals = totals
+            .iter()
+            .map(|row| cells.iter().map(|cell| cell(row)).collect())
+            .collect();
         sheet.table(Source {
             totals,
             ..Source::new(id, title, columns, rows.len(), &|row, column| cells[column](rows[row]))
         });
     };
-    let groups =
-        [Group::Gpu, Group::Api].into_iter().filter(|group| profile.group(*group).next().is_some()).collect_vec();
+    let groups = [Group::Gpu, Group::Api]
+        .into_iter()
+        .filter(|group| profile.group(*group).next().is_some())
+        .collect_vec();
     let options = std::iter::once((String::new(), "GPU and API".into()))
         .chain(groups.iter().map(|group| (group.key().into(), group.label().into())))
         .collect();
@@ -92,17 +110,34 @@ pub fn write(sheet: &mut Sheet<'_>, profile: &Profile) {
             Widget::Select(options, view.group.map_or("", Group::key).into()),
             |view, key| view.group = Group::from_key(key),
         ),
-        Control::view("merge", "Group template instances", Widget::Toggle(view.merge_templates), |view, _| {
-            view.merge_templates ^= true
-        }),
+        Control::view(
+            "merge",
+            "Group template instances",
+            Widget::Toggle(view.merge_templates),
+            |view, _| view.merge_templates ^= true,
+        ),
     ]));
     if !groups.is_empty() {
         let main = rows(&|row| groups.contains(&row.group) && view.group.is_none_or(|group| group == row.group));
-        let main = main.into_iter().ordered_by_key(|row| (row.group, std::cmp::Reverse(row.total))).collect_vec();
-        table(sheet, "profile", "Where the time went", main_fields(profile), &main, &profile.summary_rows());
+        let main = main
+            .into_iter()
+            .ordered_by_key(|row| (row.group, std::cmp::Reverse(row.total)))
+            .collect_vec();
+        table(
+            sheet,
+            "profile",
+            "Where the time went",
+            main_fields(profile),
+            &main,
+            &profile.summary_rows(),
+        );
     }
     let copies = rows(&|row| row.group == Group::Gpu && !row.category.is_kernel() && row.bytes.is_some());
-    let bytes = || field(Column::number("Size", unit::BYTES), |row| Cell::number(row.bytes.map(|bytes| bytes as f64)));
+    let bytes = || {
+        field(Column::number("Size", unit::BYTES), |row| {
+            Cell::number(row.bytes.map(|bytes| bytes as f64))
+        })
+    };
     let rate = |row: &Activity| {
         Cell::number(
             row.bytes
@@ -116,28 +151,51 @@ pub fn write(sheet: &mut Sheet<'_>, profile: &Profile) {
             sheet,
             "copies",
             "Copies",
-            vec![name(), calls(), total(), bytes(), field(Column::number("Bandwidth", unit::BYTES_PER_SECOND), rate)],
+            vec![
+                name(),
+                calls(),
+                total(),
+                bytes(),
+                field(Column::number("Bandwidth", unit::BYTES_PER_SECOND), rate),
+            ],
             &copies,
             &[],
         );
     }
     // A terminal has no folds.
     let section = |sheet: &mut Sheet<'_>, id: &str, title: &str, write: &dyn Fn(&mut Sheet<'_>)| {
-        if sheet.screen.width == 0 { write(sheet) } else { sheet.fold(id, title, write) }
+        if sheet.screen.width == 0 {
+            write(sheet)
+        } else {
+            sheet.fold(id, title, write)
+        }
     };
     let launched =
         rows(&|row| row.launch.is_some() || row.group == Group::Gpu && row.std.is_some() && row.category.is_kernel());
     if !launched.is_empty() {
         let title = "Kernel launches: spread, shape and delay";
         sheet.fold("launches", title, |sheet| {
-            table(sheet, "launches", "The shape is the longest launch's", launch_fields(), &launched, &[])
+            table(
+                sheet,
+                "launches",
+                "The shape is the longest launch's",
+                launch_fields(),
+                &launched,
+                &[],
+            )
         });
     }
     let counted = rows(&|row| !row.counters.is_empty());
     if !counted.is_empty() {
         counters(sheet, &counted);
     }
-    for group in [Group::Range, Group::Operator, Group::UnifiedMemory, Group::Directive, Group::Os] {
+    for group in [
+        Group::Range,
+        Group::Operator,
+        Group::UnifiedMemory,
+        Group::Directive,
+        Group::Os,
+    ] {
         let rows = rows(&|row| row.group == group);
         let write = |sheet: &mut Sheet<'_>| {
             let mut fields = vec![name(), calls(), total(), mean()];
@@ -176,11 +234,17 @@ pub fn write(sheet: &mut Sheet<'_>, profile: &Profile) {
 fn merged(activities: &[Activity]) -> Vec<Activity> {
     let mut rows: Map<(Group, String), Activity> = Map::default();
     for activity in activities {
-        let name =
-            if activity.group == Group::Gpu { kernel_name::base(&activity.name) } else { activity.name.to_string() };
+        let name = if activity.group == Group::Gpu {
+            kernel_name::base(&activity.name)
+        } else {
+            activity.name.to_string()
+        };
         rows.entry((activity.group, name))
             .and_modify(|row| row.absorb(activity))
-            .or_insert_with_key(|(_, name)| Activity { name: Sym::new(name), ..activity.clone() });
+            .or_insert_with_key(|(_, name)| Activity {
+                name: Sym::new(name),
+                ..activity.clone()
+            });
     }
     rows.into_values().collect()
 }
@@ -190,14 +254,19 @@ fn kind(group: Group) -> Cell {
 }
 
 fn share(part: Option<u64>, whole: Option<u64>) -> Cell {
-    let share = part.zip(whole.filter(|whole| *whole > 0)).map(|(part, whole)| 100.0 * part as f64 / whole as f64);
-    share.map(|share| Cell::written(format!("{share:.2}"), share)).unwrap_or_default()
+    let share = part
+        .zip(whole.filter(|whole| *whole > 0))
+        .map(|(part, whole)| 100.0 * part as f64 / whole as f64);
+    share
+        .map(|share| Cell::written(format!("{share:.2}"), share))
+        .unwrap_or_default()
 }
 
 fn main_fields(profile: &Profile) -> Vec<Field<'static>> {
     let wholes = [Group::Gpu, Group::Api].map(|group| profile.total(group, |_| true).and_then(|total| total.time));
-    let percent =
-        field(Column::fixed("Share", "%"), move |row| share(row.total, wholes[usize::from(row.group == Group::Api)]));
+    let percent = field(Column::fixed("Share", "%"), move |row| {
+        share(row.total, wholes[usize::from(row.group == Group::Api)])
+    });
     vec![
         field(Column::text("Type"), |row| kind(row.group)),
         percent,
@@ -213,9 +282,14 @@ fn main_fields(profile: &Profile) -> Vec<Field<'static>> {
 fn launch_fields() -> Vec<Field<'static>> {
     let shape = |label: &str, of: fn(crate::model::Launch) -> [u32; 3]| {
         let written = |sides: [u32; 3]| {
-            Cell::written(sides.iter().join("×"), sides.iter().map(|side| f64::from(*side)).product())
+            Cell::written(
+                sides.iter().join("×"),
+                sides.iter().map(|side| f64::from(*side)).product(),
+            )
         };
-        field(Column::number(label, ""), move |row| row.launch.map(of).map(written).unwrap_or_default())
+        field(Column::number(label, ""), move |row| {
+            row.launch.map(of).map(written).unwrap_or_default()
+        })
     };
     vec![
         name(),
@@ -234,8 +308,10 @@ fn launch_fields() -> Vec<Field<'static>> {
 }
 
 fn counters(sheet: &mut Sheet<'_>, kernels: &[&Activity]) {
-    let rows =
-        kernels.iter().flat_map(|kernel| kernel.counters.iter().map(move |counter| (kernel, counter))).collect_vec();
+    let rows = kernels
+        .iter()
+        .flat_map(|kernel| kernel.counters.iter().map(move |counter| (kernel, counter)))
+        .collect_vec();
     let cell = |row: usize, column: usize| match (
         rows[row],
         format::Scale::fitting(&rows[row].1.unit, rows[row].1.value),
@@ -246,7 +322,17 @@ fn counters(sheet: &mut Sheet<'_>, kernels: &[&Activity]) {
         ((_, counter), scale, 2) => Cell::number(scale.apply(counter.value)),
         (_, scale, _) => Cell::text(scale.unit).toned(Tone::Muted),
     };
-    let columns =
-        vec![Column::text("Kernel"), Column::text("Counter"), Column::number("Mean", ""), Column::text("Unit")];
-    sheet.table(Source::new("counters", "Counters, averaged over each kernel's launches", columns, rows.len(), &cell));
+    let columns = vec![
+        Column::text("Kernel"),
+        Column::text("Counter"),
+        Column::number("Mean", ""),
+        Column::text("Unit"),
+    ];
+    sheet.table(Source::new(
+        "counters",
+        "Counters, averaged over each kernel's launches",
+        columns,
+        rows.len(),
+        &cell,
+    ));
 }

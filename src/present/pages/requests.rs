@@ -37,7 +37,11 @@ fn limits_text(limits: &[Limit]) -> String {
     limits
         .iter()
         .map(|limit| {
-            format!("{} ≤ {}", format::inline(&format::metric(limit.tag)), format::quantity(limit.bound, unit::MS))
+            format!(
+                "{} ≤ {}",
+                format::inline(&format::metric(limit.tag)),
+                format::quantity(limit.bound, unit::MS)
+            )
         })
         .join(" and ")
 }
@@ -46,8 +50,11 @@ fn goodput(sheet: &mut Sheet<'_>, run: &Run, requests: &Requests) {
     let limits = &sheet.report.goodput;
     let field = |metric: &&'static str| {
         let tag = Tag::avg(metric);
-        let text =
-            limits.iter().find(|limit| limit.tag == tag).map(|limit| format!("{} ms", limit.bound)).unwrap_or_default();
+        let text = limits
+            .iter()
+            .find(|limit| limit.tag == tag)
+            .map(|limit| format!("{} ms", limit.bound))
+            .unwrap_or_default();
         Control::new(
             &format!("goodput-{metric}"),
             &format!("{} at most", format::metric(tag)),
@@ -55,7 +62,12 @@ fn goodput(sheet: &mut Sheet<'_>, run: &Run, requests: &Requests) {
             move |report, text| {
                 let bound = (!text.trim().is_empty()).then(|| Limit::bound(tag, text)).transpose()?;
                 report.goodput.retain(|limit| limit.tag != tag);
-                report.goodput.extend(bound.map(|bound| Limit { tag, below: true, or_equal: true, bound }));
+                report.goodput.extend(bound.map(|bound| Limit {
+                    tag,
+                    below: true,
+                    or_equal: true,
+                    bound,
+                }));
                 report.edit(|_| ());
                 Ok(())
             },
@@ -74,7 +86,11 @@ fn goodput(sheet: &mut Sheet<'_>, run: &Run, requests: &Requests) {
         None => "This run did not measure every metric that has a limit.".into(),
     };
     if sheet.screen.width > 0 || !limits.is_empty() {
-        sheet.blocks.extend([Block::Heading("Requests".into()), Block::Controls(fields), Block::Text(answer)]);
+        sheet.blocks.extend([
+            Block::Heading("Requests".into()),
+            Block::Controls(fields),
+            Block::Text(answer),
+        ]);
     }
 }
 
@@ -108,8 +124,10 @@ pub fn cumulative(metric: &str, sets: &[(&str, usize, Vec<f64>)]) -> Drawing {
             .filter_map(|step| Some((stats::percentile(sorted, f64::from(step) / 2.0)?, f64::from(step) / 2.0)))
             .collect_vec()
     };
-    let series =
-        sets.iter().map(|(name, colour, sorted)| Series::new(name, *colour, Style::Line, curve(sorted))).collect();
+    let series = sets
+        .iter()
+        .map(|(name, colour, sorted)| Series::new(name, *colour, Style::Line, curve(sorted)))
+        .collect();
     Plot {
         title: format!("{}: cumulative", axis(metric).label),
         x: axis(metric).tight(),
@@ -135,10 +153,16 @@ fn distributions(requests: &Requests, colour: usize) -> Vec<Drawing> {
 
 fn relations(requests: &Requests, colour: usize) -> Vec<Drawing> {
     let plot = |title: &str, x: Axis, y: Axis, series: Vec<Series>| {
-        series
-            .iter()
-            .any(|series| !series.points.is_empty())
-            .then(|| Plot { title: title.into(), x, y, series, ..Plot::default() }.into())
+        series.iter().any(|series| !series.points.is_empty()).then(|| {
+            Plot {
+                title: title.into(),
+                x,
+                y,
+                series,
+                ..Plot::default()
+            }
+            .into()
+        })
     };
     let dots = |point: fn(&Request) -> Option<(f64, f64)>| {
         Series::new("", colour, Style::Dots, requests.succeeded().filter_map(point))
@@ -150,16 +174,28 @@ fn relations(requests: &Requests, colour: usize) -> Vec<Drawing> {
         .filter_map(|request| Some((request.start?, request.latency.unwrap_or(0.0))))
         .collect_vec();
     let failed = (!failures.is_empty()).then(|| Series::new("failed", RED, Style::Crosses, failures));
-    let over_time = [dots(|request| request.start.zip(request.latency))].into_iter().chain(failed).collect();
+    let over_time = [dots(|request| request.start.zip(request.latency))]
+        .into_iter()
+        .chain(failed)
+        .collect();
     let gaps = Series::new(
         "",
         colour,
         Style::Line,
-        requests.gap_by_position.iter().enumerate().map(|(at, gap)| (at as f64 + 2.0, *gap)),
+        requests
+            .gap_by_position
+            .iter()
+            .enumerate()
+            .map(|(at, gap)| (at as f64 + 2.0, *gap)),
     );
     let input = || axis("input_sequence_length").tight();
     let plots = [
-        plot("Latency over the run", Axis::new("Sent at", unit::MS), axis("request_latency"), over_time),
+        plot(
+            "Latency over the run",
+            Axis::new("Sent at", unit::MS),
+            axis("request_latency"),
+            over_time,
+        ),
         plot(
             "First token against input length",
             input(),
@@ -178,7 +214,10 @@ fn relations(requests: &Requests, colour: usize) -> Vec<Drawing> {
             axis("output_sequence_length"),
             vec![dots(|request| request.input_tokens.zip(request.output_tokens))],
         ),
-        requests.gaps.as_ref().map(|gaps| columns("inter_chunk_latency", "Gaps", gaps, colour)),
+        requests
+            .gaps
+            .as_ref()
+            .map(|gaps| columns("inter_chunk_latency", "Gaps", gaps, colour)),
     ];
     plots.into_iter().flatten().collect()
 }
@@ -223,5 +262,12 @@ fn telemetry(run: &Run) -> Vec<Drawing> {
         }
         .into()
     };
-    run.detail.telemetry.iter().map(|series| series.metric).distinct().take(6).map(plot).collect()
+    run.detail
+        .telemetry
+        .iter()
+        .map(|series| series.metric)
+        .distinct()
+        .take(6)
+        .map(plot)
+        .collect()
 }

@@ -21,24 +21,39 @@ pub fn write(sheet: &mut Sheet<'_>, run: &Run) {
             .into_iter()
             .map(|run| (run.id.0.to_string(), run.name.to_string()));
         let choice = Widget::Select(options.collect(), run.id.0.to_string());
-        sheet.push(Block::Controls(vec![Control::view("run", "Run", choice, |view, id| {
-            (view.run, view.zoom) = (id.parse().ok().map(RunId), None)
-        })]));
+        sheet.push(Block::Controls(vec![Control::view(
+            "run",
+            "Run",
+            choice,
+            |view, id| (view.run, view.zoom) = (id.parse().ok().map(RunId), None),
+        )]));
     }
     sheet.push(Block::Answer(run.name.to_string()));
-    let facts =
-        run.dimensions.iter().filter(|dimension| !["cli_command", "file", "partial"].contains(&dimension.key.as_str()));
-    sheet.push(Block::Facts(facts.map(|dimension| (dimension.key.to_string(), dimension.value.to_string())).collect()));
+    let facts = run
+        .dimensions
+        .iter()
+        .filter(|dimension| !["cli_command", "file", "partial"].contains(&dimension.key.as_str()));
+    sheet.push(Block::Facts(
+        facts
+            .map(|dimension| (dimension.key.to_string(), dimension.value.to_string()))
+            .collect(),
+    ));
     let status = (run.status != Status::Valid).then(|| {
         Notice::new(
             Level::Warning,
-            format!("Status: {}. This run is left out of charts, rankings and comparisons of sets.", run.status.key()),
+            format!(
+                "Status: {}. This run is left out of charts, rankings and comparisons of sets.",
+                run.status.key()
+            ),
         )
     });
     sheet.push(Block::Notices(
         status
             .into_iter()
-            .chain(run.notices.iter().map(|notice| Notice { file: Default::default(), ..notice.clone() }))
+            .chain(run.notices.iter().map(|notice| Notice {
+                file: Default::default(),
+                ..notice.clone()
+            }))
             .collect(),
     ));
     figures(sheet, run);
@@ -73,42 +88,75 @@ fn figures(sheet: &mut Sheet<'_>, run: &Run) {
     ]);
     let figure = |record: &Record| {
         let scale = Scale::fitting(&record.unit, record.value);
-        let value = format!("{}{}", if record.estimated { "≈" } else { "" }, scale.show(record.value));
+        let value = format!(
+            "{}{}",
+            if record.estimated { "≈" } else { "" },
+            scale.show(record.value)
+        );
         let tip = format!(
             "{} {}.",
             record.tag.known().map_or("", |metric| metric.definition),
             record.tag.direction().label()
         );
-        Figure { label: format::label(record.tag), value, unit: scale.unit.into(), tip }
+        Figure {
+            label: format::label(record.tag),
+            value,
+            unit: scale.unit.into(),
+            tip,
+        }
     };
     sheet.push(Block::Figures(
-        tags.into_iter().distinct().filter_map(|tag| run.record(tag)).take(10).map(figure).collect(),
+        tags.into_iter()
+            .distinct()
+            .filter_map(|tag| run.record(tag))
+            .take(10)
+            .map(figure)
+            .collect(),
     ));
 }
 
 /// A row per metric and a column per statistic.
 fn records(sheet: &mut Sheet<'_>, run: &Run, id: &str, title: &str, records: &[&Record]) {
     let merged = |stat: Stat| if stat == Stat::Plain { Stat::Avg } else { stat };
-    let stats: Vec<Stat> = records.iter().map(|record| merged(record.tag.stat)).ordered().dedup().collect();
+    let stats: Vec<Stat> = records
+        .iter()
+        .map(|record| merged(record.tag.stat))
+        .ordered()
+        .dedup()
+        .collect();
     let mut seen = Set::default();
     let mut rows = records.to_vec();
-    rows.retain(|record| seen.insert(Tag { stat: record.tag.stat.min(Stat::Avg), ..record.tag }));
+    rows.retain(|record| {
+        seen.insert(Tag {
+            stat: record.tag.stat.min(Stat::Avg),
+            ..record.tag
+        })
+    });
     rows.order_by_key(|record| record.tag.listing_order());
     let cell = |row: usize, column: usize| {
         let (first, scale) = (rows[row], Scale::fitting(&rows[row].unit, rows[row].value));
         let tag = match column {
             0 => {
                 return Cell {
-                    tip: [first.tag.metric, first.tag.known().map_or("", |metric| metric.definition).into()],
+                    tip: [
+                        first.tag.metric,
+                        first.tag.known().map_or("", |metric| metric.definition).into(),
+                    ],
                     ..Cell::text(format::metric(first.tag))
                 };
             }
             1 => return Cell::text(scale.unit).toned(crate::present::Tone::Muted),
             _ if first.tag.stat == Stat::Plain && stats[column - 2] == Stat::Avg => first.tag,
             _ if first.tag.stat == Stat::Plain => return Cell::default(),
-            _ => Tag { stat: stats[column - 2], ..first.tag },
+            _ => Tag {
+                stat: stats[column - 2],
+                ..first.tag
+            },
         };
-        Cell { value: Cell::number(run.value(tag).map(|value| scale.apply(value))).value, ..Cell::record(run, tag) }
+        Cell {
+            value: Cell::number(run.value(tag).map(|value| scale.apply(value))).value,
+            ..Cell::record(run, tag)
+        }
     };
     let columns = ["Metric", "Unit"]
         .map(Column::text)
@@ -122,9 +170,17 @@ fn records(sheet: &mut Sheet<'_>, run: &Run, id: &str, title: &str, records: &[&
 }
 
 fn origins(sheet: &mut Sheet<'_>, run: &Run) {
-    let files = run.sources.iter().map(|source| (source.format.to_string(), source.path.to_string()));
+    let files = run
+        .sources
+        .iter()
+        .map(|source| (source.format.to_string(), source.path.to_string()));
     sheet.push(Block::Facts(
-        files.chain(run.dimension("cli_command").map(|command| ("command".into(), command.to_string()))).collect(),
+        files
+            .chain(
+                run.dimension("cli_command")
+                    .map(|command| ("command".into(), command.to_string())),
+            )
+            .collect(),
     ));
     let cell = |row: usize, column: usize| {
         let (record, [file, key]) = (run.records[row], Cell::record(run, run.records[row].tag).tip);
@@ -144,7 +200,13 @@ fn origins(sheet: &mut Sheet<'_>, run: &Run) {
         Column::text("File"),
         Column::text("Key"),
     ];
-    sheet.table(Source::new("origins", "Every record", columns, run.records.len(), &cell));
+    sheet.table(Source::new(
+        "origins",
+        "Every record",
+        columns,
+        run.records.len(),
+        &cell,
+    ));
 }
 
 /// A metric's percentiles, each at its own even step, so that the tail has room.
@@ -170,14 +232,29 @@ pub fn percentile_plot(metric: &str, runs: &[(&str, usize, &Run)]) -> Option<Dra
     };
     let (label, named) = (
         format::metric(Tag::avg(metric)),
-        stats.iter().enumerate().map(|(at, stat)| (at as f64, stat.to_string())).collect(),
+        stats
+            .iter()
+            .enumerate()
+            .map(|(at, stat)| (at as f64, stat.to_string()))
+            .collect(),
     );
-    let series =
-        runs.iter().map(|(name, colour, run)| Series::new(name, *colour, Style::Marked, points(run))).collect();
-    let x = Axis { named, ..Axis::new("Percentile", "").tight() };
+    let series = runs
+        .iter()
+        .map(|(name, colour, run)| Series::new(name, *colour, Style::Marked, points(run)))
+        .collect();
+    let x = Axis {
+        named,
+        ..Axis::new("Percentile", "").tight()
+    };
     (stats.len() >= 2).then(|| {
-        Plot { title: format!("{label} by percentile"), x, y: Axis::new(&label, unit::MS), series, ..Plot::default() }
-            .into()
+        Plot {
+            title: format!("{label} by percentile"),
+            x,
+            y: Axis::new(&label, unit::MS),
+            series,
+            ..Plot::default()
+        }
+        .into()
     })
 }
 

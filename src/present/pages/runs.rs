@@ -24,15 +24,22 @@ pub fn write(sheet: &mut Sheet<'_>) {
     let runs = report.shown();
     let (tags, varying) = (analysis::tags(&runs), report.keys().varying(&runs, Role::ALL));
     let (dimensions, metrics) = columns(sheet, &runs, &varying, &tags);
-    let metric = view.metric.filter(|tag| tags.contains_key(tag)).or(metrics.first().copied());
+    let metric = view
+        .metric
+        .filter(|tag| tags.contains_key(tag))
+        .or(metrics.first().copied());
     filters::write(sheet, controls(sheet, &varying, &tags, &dimensions, &metrics));
-    let Some(first) = runs.first() else { return sheet.push(Block::Answer("No run matches the filters.".into())) };
+    let Some(first) = runs.first() else {
+        return sheet.push(Block::Answer("No run matches the filters.".into()));
+    };
     let constant = first
         .dimensions
         .iter()
         .filter(|dimension| !varying.contains(&dimension.key) && report.keys().role(dimension.key) != Role::Provenance);
     sheet.push(Block::Facts(
-        constant.map(|dimension| (dimension.key.to_string(), dimension.value.to_string())).collect(),
+        constant
+            .map(|dimension| (dimension.key.to_string(), dimension.value.to_string()))
+            .collect(),
     ));
     let counted: Vec<&Run> = runs.iter().copied().filter(|run| report.counts(run)).collect();
     match metric.filter(|_| !view.group_by.is_empty() || view.pivot.is_some()) {
@@ -42,15 +49,21 @@ pub fn write(sheet: &mut Sheet<'_>) {
     editing::write(sheet, &runs, &tags);
     let Some(metric) = metric else { return };
     let choice = Widget::Select(tag_options(tags.keys().copied()).collect(), metric.to_string());
-    sheet.push(Block::Controls(vec![Control::view("metric", "Metric to chart and group", choice, |view, tag| {
-        view.metric = Some(Tag::parse(tag))
-    })]));
+    sheet.push(Block::Controls(vec![Control::view(
+        "metric",
+        "Metric to chart and group",
+        choice,
+        |view, tag| view.metric = Some(Tag::parse(tag)),
+    )]));
     let (unit, sign) = (tags[&metric].0, analysis::direction(metric, &report.directions).sign());
     sheet.charts(|| {
-        [Some(bars(&counted, metric, &unit, sign)), trend(&counted, report.keys(), metric, &unit)]
-            .into_iter()
-            .flatten()
-            .collect()
+        [
+            Some(bars(&counted, metric, &unit, sign)),
+            trend(&counted, report.keys(), metric, &unit),
+        ]
+        .into_iter()
+        .flatten()
+        .collect()
     });
 }
 
@@ -58,7 +71,10 @@ pub fn write(sheet: &mut Sheet<'_>) {
 fn columns(sheet: &Sheet<'_>, runs: &[&Run], varying: &[Sym], tags: &Tags) -> (Vec<Sym>, Vec<Tag>) {
     let (keys, chosen) = (sheet.report.keys(), &sheet.view.columns);
     let is_common = |key: &Sym, share: usize| {
-        runs.iter().filter(|run| run.dimensions.iter().any(|own| own.key == *key && !own.private)).count() * share
+        runs.iter()
+            .filter(|run| run.dimensions.iter().any(|own| own.key == *key && !own.private))
+            .count()
+            * share
             >= runs.len()
     };
     let configurations = varying.iter().copied().filter(|key| {
@@ -74,12 +90,15 @@ fn columns(sheet: &Sheet<'_>, runs: &[&Run], varying: &[Sym], tags: &Tags) -> (V
         12
     };
     let usual: Vec<Sym> = configurations.take(room).chain(loads).collect();
-    let dimensions = keys.all().filter(|key| chosen.get(key).copied().unwrap_or(usual.contains(key))).collect();
+    let dimensions = keys
+        .all()
+        .filter(|key| chosen.get(key).copied().unwrap_or(usual.contains(key)))
+        .collect();
     let mut leading = headline::of_runs(runs, &sheet.report.directions);
-    let (is_serving, has_percentile) =
-        (leading.contains(&Tag::avg("request_error_rate")) || leading.len() > 6, |metric: Sym| {
-            tags.contains_key(&Tag::new(&metric, Stat::P50))
-        });
+    let (is_serving, has_percentile) = (
+        leading.contains(&Tag::avg("request_error_rate")) || leading.len() > 6,
+        |metric: Sym| tags.contains_key(&Tag::new(&metric, Stat::P50)),
+    );
     leading.retain(|tag| {
         !is_serving
             || tags[tag].1 * 4 >= runs.len()
@@ -92,15 +111,22 @@ fn columns(sheet: &Sheet<'_>, runs: &[&Run], varying: &[Sym], tags: &Tags) -> (V
         Tag::new("api_time", Stat::Sum),
         Tag::new("gpu_calls", Stat::Sum),
     ]);
-    let plain = tags.keys().filter(|_| sheet.report.kind() == crate::model::Kind::Other || leading.len() == 3).take(16);
+    let plain = tags
+        .keys()
+        .filter(|_| sheet.report.kind() == crate::model::Kind::Other || leading.len() == 3)
+        .take(16);
     let usual: Vec<Tag> = plain.chain(&leading).copied().collect();
     (
         dimensions,
         tags.keys()
             .copied()
             .filter(|tag| {
-                if chosen.is_empty() { None } else { chosen.get(&Sym::from(*tag)).copied() }
-                    .unwrap_or(usual.contains(tag))
+                if chosen.is_empty() {
+                    None
+                } else {
+                    chosen.get(&Sym::from(*tag)).copied()
+                }
+                .unwrap_or(usual.contains(tag))
             })
             .collect(),
     )
@@ -108,30 +134,49 @@ fn columns(sheet: &Sheet<'_>, runs: &[&Run], varying: &[Sym], tags: &Tags) -> (V
 
 fn controls(sheet: &Sheet<'_>, varying: &[Sym], tags: &Tags, dimensions: &[Sym], metrics: &[Tag]) -> Vec<Control> {
     let view = sheet.view;
-    let mut controls = vec![Control::menu("group-by", "Group by", key_options(varying), |view, key| {
-        toggle(&mut view.group_by, key.into())
-    })];
+    let mut controls = vec![Control::menu(
+        "group-by",
+        "Group by",
+        key_options(varying),
+        |view, key| toggle(&mut view.group_by, key.into()),
+    )];
     if !view.group_by.is_empty() || view.pivot.is_some() {
-        let options = std::iter::once((String::new(), "None".into())).chain(key_options(varying)).collect();
+        let options = std::iter::once((String::new(), "None".into()))
+            .chain(key_options(varying))
+            .collect();
         let choice = Widget::Select(options, view.pivot.unwrap_or_default().to_string());
         controls.push(Control::view("pivot", "Pivot across", choice, |view, key| {
             view.pivot = (!key.is_empty()).then(|| key.into())
         }));
     }
-    let shown: Vec<String> =
-        dimensions.iter().map(ToString::to_string).chain(metrics.iter().map(ToString::to_string)).collect();
+    let shown: Vec<String> = dimensions
+        .iter()
+        .map(ToString::to_string)
+        .chain(metrics.iter().map(ToString::to_string))
+        .collect();
     let all: Vec<Sym> = sheet.report.keys().all().collect();
-    let options = key_options(&all).chain(tag_options(tags.keys().copied())).map(|(key, label)| {
-        let mark = if shown.contains(&key) { "✓" } else { "\u{2003}" };
-        (key, format!("{mark} {label}"))
-    });
-    controls.push(Control::menu("columns", "Columns", options.collect_vec().into_iter(), move |view, key| {
-        view.columns.extend([(key.into(), !shown.iter().any(|shown| shown == key))])
-    }));
+    let options = key_options(&all)
+        .chain(tag_options(tags.keys().copied()))
+        .map(|(key, label)| {
+            let mark = if shown.contains(&key) { "✓" } else { "\u{2003}" };
+            (key, format!("{mark} {label}"))
+        });
+    controls.push(Control::menu(
+        "columns",
+        "Columns",
+        options.collect_vec().into_iter(),
+        move |view, key| {
+            view.columns
+                .extend([(key.into(), !shown.iter().any(|shown| shown == key))])
+        },
+    ));
     let chip = |&key: &Sym| {
-        Control::view(&format!("group-{key}"), &format!("by {key}"), Widget::Chip, move |view, _| {
-            toggle(&mut view.group_by, key)
-        })
+        Control::view(
+            &format!("group-{key}"),
+            &format!("by {key}"),
+            Widget::Chip,
+            move |view, _| toggle(&mut view.group_by, key),
+        )
     };
     controls.extend(view.group_by.iter().map(chip));
     controls
@@ -147,9 +192,14 @@ pub fn status(run: &Run) -> Cell {
 
 fn table(sheet: &mut Sheet<'_>, runs: &[&Run], dimensions: &[Sym], metrics: &[Tag], tags: &Tags) {
     let marked = usize::from(runs.iter().any(|run| run.status != Status::Valid || run.is_partial()));
-    let heads =
-        ["Run", "Status"][..=marked].iter().copied().chain(dimensions.iter().map(|key| key.as_str())).map(Column::text);
-    let columns = heads.chain(metrics.iter().map(|tag| Column::tag(*tag, tags[tag].0))).collect();
+    let heads = ["Run", "Status"][..=marked]
+        .iter()
+        .copied()
+        .chain(dimensions.iter().map(|key| key.as_str()))
+        .map(Column::text);
+    let columns = heads
+        .chain(metrics.iter().map(|tag| Column::tag(*tag, tags[tag].0)))
+        .collect();
     let cell = |row: usize, column: usize| match (runs[row], column.checked_sub(1 + marked)) {
         (run, None) => {
             if column == 0 {
@@ -162,7 +212,10 @@ fn table(sheet: &mut Sheet<'_>, runs: &[&Run], dimensions: &[Sym], metrics: &[Ta
         (run, Some(at)) => Cell::record(run, metrics[at - dimensions.len()]),
     };
     let title = format!("{}: {}", sheet.report.kind().label(), format::count(runs.len(), "run"));
-    sheet.table(Source { ticks: true, ..Source::new("runs", &title, columns, runs.len(), &cell) });
+    sheet.table(Source {
+        ticks: true,
+        ..Source::new("runs", &title, columns, runs.len(), &cell)
+    });
 }
 
 fn bars(runs: &[&Run], metric: Tag, unit: &str, sign: f64) -> Drawing {
@@ -177,7 +230,13 @@ fn bars(runs: &[&Run], metric: Tag, unit: &str, sign: f64) -> Drawing {
         String::new()
     };
     if values.len() > MOST_BARS {
-        values.order_by(|a, b| if sign < 0.0 { a.0.total_cmp(&b.0) } else { b.0.total_cmp(&a.0) });
+        values.order_by(|a, b| {
+            if sign < 0.0 {
+                a.0.total_cmp(&b.0)
+            } else {
+                b.0.total_cmp(&a.0)
+            }
+        });
     }
     let bar = |(value, run): &(f64, &Run)| Bar {
         label: run.name.to_string(),
@@ -185,23 +244,46 @@ fn bars(runs: &[&Run], metric: Tag, unit: &str, sign: f64) -> Drawing {
         text: format::quantity(*value, unit),
         colour: if values.len() > 7 { 0 } else { colour_of(run) },
     };
-    Drawing::Bars(Bars { title: format::label(metric), bars: values.iter().take(MOST_BARS).map(bar).collect(), note })
+    Drawing::Bars(Bars {
+        title: format::label(metric),
+        bars: values.iter().take(MOST_BARS).map(bar).collect(),
+        note,
+    })
 }
 
 fn trend(runs: &[&Run], keys: &crate::join::Keys, metric: Tag, unit: &str) -> Option<Drawing> {
     const MOST_LINES: usize = 9;
     let date_keys = ["date", "timestamp"].map(Sym::new);
-    let point = |run: &Run| Some((day(&date_keys.iter().find_map(|key| run.get(*key))?)?, run.value(metric)?));
+    let point = |run: &Run| {
+        Some((
+            day(&date_keys.iter().find_map(|key| run.get(*key))?)?,
+            run.value(metric)?,
+        ))
+    };
     let dated: Vec<&Run> = runs.iter().copied().filter(|run| point(run).is_some()).collect();
     // A sweep's runs have times too, but no history.
-    if dated.iter().filter_map(|run| point(run)).map(|point| point.0 as i64).all_equal() {
+    if dated
+        .iter()
+        .filter_map(|run| point(run))
+        .map(|point| point.0 as i64)
+        .all_equal()
+    {
         return None;
     }
-    let points = |runs: &[&Run]| runs.iter().filter_map(|run| point(run)).ordered_by(|a, b| a.0.total_cmp(&b.0));
+    let points = |runs: &[&Run]| {
+        runs.iter()
+            .filter_map(|run| point(run))
+            .ordered_by(|a, b| a.0.total_cmp(&b.0))
+    };
     let all = sweep::series(&dated, keys);
     let lines = all
         .iter()
-        .flat_map(|series| series.points.iter().map(|(load, runs)| (format!("{} {load}", series.name), runs)))
+        .flat_map(|series| {
+            series
+                .points
+                .iter()
+                .map(|(load, runs)| (format!("{} {load}", series.name), runs))
+        })
         .collect_vec();
     let series = match lines.len() {
         ..=MOST_LINES => lines
@@ -211,9 +293,19 @@ fn trend(runs: &[&Run], keys: &crate::join::Keys, metric: Tag, unit: &str) -> Op
             .collect(),
         _ => vec![Series::new("", 0, Style::Dots, points(&dated))],
     };
-    let x = Axis { dates: true, ..Axis::new("Date", "").tight() };
+    let x = Axis {
+        dates: true,
+        ..Axis::new("Date", "").tight()
+    };
     Some(
-        Plot { title: "Trend".into(), x, y: Axis::new(&format::label(metric), unit), series, ..Plot::default() }.into(),
+        Plot {
+            title: "Trend".into(),
+            x,
+            y: Axis::new(&format::label(metric), unit),
+            series,
+            ..Plot::default()
+        }
+        .into(),
     )
 }
 
@@ -228,8 +320,11 @@ fn day(text: &str) -> Option<f64> {
         .map(|part| format!("{part:0>2}"))
         .collect();
     let part = |at: usize| digits.get(at..at + 2)?.parse::<u8>().ok();
-    let year =
-        digits.get(..4)?.parse().ok().filter(|year| (1990..2200).contains(year) && text.starts_with(&digits[..4]))?;
+    let year = digits
+        .get(..4)?
+        .parse()
+        .ok()
+        .filter(|year| (1990..2200).contains(year) && text.starts_with(&digits[..4]))?;
     let date = time::Date::from_calendar_date(year, part(4)?.try_into().ok()?, part(6)?).ok()?;
     let minutes = f64::from(part(8).unwrap_or(0)) * 60.0 + f64::from(part(10).unwrap_or(0));
     Some(f64::from(date.to_julian_day()) + minutes / 1440.0)

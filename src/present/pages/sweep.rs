@@ -21,17 +21,30 @@ use crate::{
 pub fn write(sheet: &mut Sheet<'_>) {
     let (report, view) = (sheet.report, sheet.view);
     let runs = report.counted();
-    let (tags, objectives) = (analysis::tags(&runs), sweep::objectives(&view.objectives, &runs, &report.directions));
+    let (tags, objectives) = (
+        analysis::tags(&runs),
+        sweep::objectives(&view.objectives, &runs, &report.directions),
+    );
     let ranking = rank::rank(&runs, &objectives, &view.limits);
     sheet.push(Block::Answer(answer(&ranking, &objectives, &view.limits, &tags)));
     let axes = sweep_chart::axes(sheet, &runs, &tags);
-    filters::write(sheet, axes.map(|axes| sweep_chart::controls(sheet, &runs, &tags, axes)).unwrap_or_default());
+    filters::write(
+        sheet,
+        axes.map(|axes| sweep_chart::controls(sheet, &runs, &tags, axes))
+            .unwrap_or_default(),
+    );
     if runs.is_empty() {
         return;
     }
     let limits = limit_controls(view, &tags, sweep::default_cost(&runs));
-    sheet.push(Block::Controls([limits, objective_controls(sheet, &objectives, &tags)].concat()));
-    sheet.charts(|| axes.map(|axes| sweep_chart::plot(report, &runs, &tags, axes).into()).into_iter().collect());
+    sheet.push(Block::Controls(
+        [limits, objective_controls(sheet, &objectives, &tags)].concat(),
+    ));
+    sheet.charts(|| {
+        axes.map(|axes| sweep_chart::plot(report, &runs, &tags, axes).into())
+            .into_iter()
+            .collect()
+    });
     let chosen = objectives
         .iter()
         .map(|objective| objective.tag)
@@ -66,10 +79,18 @@ pub fn bound(limit: &Limit, tags: &Tags) -> String {
 
 fn answer(ranking: &Ranking<'_>, objectives: &[Objective], limits: &[Limit], tags: &Tags) -> String {
     let value = |tag: Tag, value: f64| {
-        format!("{} {}", format::inline(&format::label(tag)), format::quantity(value, unit(tags, tag)))
+        format!(
+            "{} {}",
+            format::inline(&format::label(tag)),
+            format::quantity(value, unit(tags, tag))
+        )
     };
     let limited = |run: &Run| {
-        limits.iter().filter_map(|limit| Some(value(limit.tag, limit.value(run)?))).distinct().join(" and ")
+        limits
+            .iter()
+            .filter_map(|limit| Some(value(limit.tag, limit.value(run)?)))
+            .distinct()
+            .join(" and ")
     };
     match (ranking.passing.first(), ranking.closest) {
         _ if ranking.passing.is_empty() && ranking.failing.is_empty() => "There is no valid run to rank.".into(),
@@ -89,7 +110,11 @@ fn answer(ranking: &Ranking<'_>, objectives: &[Objective], limits: &[Limit], tag
             }
         }
         (None, Some(closest)) => {
-            format!("No run passes the limits. The closest is {}, with {}.", closest.name, limited(closest))
+            format!(
+                "No run passes the limits. The closest is {}, with {}.",
+                closest.name,
+                limited(closest)
+            )
         }
         (None, None) => "No run passes the limits: none has every limited metric.".into(),
     }
@@ -102,33 +127,67 @@ fn limit_controls(view: &View, tags: &Tags, usual: Option<Tag>) -> Vec<Control> 
         .chain(view.limiting)
         .filter(|tag| view.limits.iter().all(|limit| limit.tag != *tag))
         .distinct();
-    let waiting = waiting
-        .map(|tag| (Limit { tag, below: tag.direction().sign() <= 0.0, or_equal: false, bound: 0.0 }, String::new()));
-    let set = view
-        .limits
-        .iter()
-        .map(|limit| (*limit, format!("{} {}", limit.bound, unit(tags, limit.tag)).trim_end().into()));
+    let waiting = waiting.map(|tag| {
+        (
+            Limit {
+                tag,
+                below: tag.direction().sign() <= 0.0,
+                or_equal: false,
+                bound: 0.0,
+            },
+            String::new(),
+        )
+    });
+    let set = view.limits.iter().map(|limit| {
+        (
+            *limit,
+            format!("{} {}", limit.bound, unit(tags, limit.tag)).trim_end().into(),
+        )
+    });
     let field = |(limit, text): (Limit, String)| {
-        let label = format!("{} {}", format::label(limit.tag), if limit.below { "under" } else { "over" });
-        let hint = format!("no limit {}", Scale { unit: unit(tags, limit.tag), size: 1.0 }.titled(""))
-            .trim_end()
-            .replace("  ", " ");
+        let label = format!(
+            "{} {}",
+            format::label(limit.tag),
+            if limit.below { "under" } else { "over" }
+        );
+        let hint = format!(
+            "no limit {}",
+            Scale {
+                unit: unit(tags, limit.tag),
+                size: 1.0
+            }
+            .titled("")
+        )
+        .trim_end()
+        .replace("  ", " ");
         Control::new(
             &format!("limit-{}-{}", limit.tag, limit.below),
             &label,
             Widget::Text(text, hint),
             move |report, text| {
-                let bound = (!text.trim().is_empty()).then(|| Limit::bound(limit.tag, text)).transpose()?;
-                report.view.limits.retain(|old| (old.tag, old.below) != (limit.tag, limit.below));
+                let bound = (!text.trim().is_empty())
+                    .then(|| Limit::bound(limit.tag, text))
+                    .transpose()?;
+                report
+                    .view
+                    .limits
+                    .retain(|old| (old.tag, old.below) != (limit.tag, limit.below));
                 report.view.limits.extend(bound.map(|bound| Limit { bound, ..limit }));
                 Ok(())
             },
         )
     };
-    let add = Control::menu("add-limit", "Add a limit on", tag_options(tags.keys().copied()), |view, tag| {
-        view.limiting = Some(Tag::parse(tag))
-    });
-    set.chain(waiting).ordered_by_key(|(limit, _)| limit.tag.order()).map(field).chain([add]).collect()
+    let add = Control::menu(
+        "add-limit",
+        "Add a limit on",
+        tag_options(tags.keys().copied()),
+        |view, tag| view.limiting = Some(Tag::parse(tag)),
+    );
+    set.chain(waiting)
+        .ordered_by_key(|(limit, _)| limit.tag.order())
+        .map(field)
+        .chain([add])
+        .collect()
 }
 
 fn objective_controls(sheet: &Sheet<'_>, objectives: &[Objective], tags: &Tags) -> Vec<Control> {
@@ -156,7 +215,13 @@ fn objective_controls(sheet: &Sheet<'_>, objectives: &[Objective], tags: &Tags) 
                     * objective.weight.signum();
                 report.view.objectives = all
                     .iter()
-                    .map(|old| if old.tag == objective.tag { Objective { weight, ..*old } } else { *old })
+                    .map(|old| {
+                        if old.tag == objective.tag {
+                            Objective { weight, ..*old }
+                        } else {
+                            *old
+                        }
+                    })
                     .filter(|kept| kept.weight != 0.0)
                     .collect();
                 Ok(())
@@ -164,13 +229,25 @@ fn objective_controls(sheet: &Sheet<'_>, objectives: &[Objective], tags: &Tags) 
         )
     };
     let (all, directions) = (objectives.to_vec(), sheet.report.directions.clone());
-    let add =
-        Control::menu("add-objective", "Add an objective", tag_options(tags.keys().copied()), move |view, tag| {
+    let add = Control::menu(
+        "add-objective",
+        "Add an objective",
+        tag_options(tags.keys().copied()),
+        move |view, tag| {
             let tag = Tag::parse(tag);
-            let weight = if analysis::direction(tag, &directions).sign() < 0.0 { -1.0 } else { 1.0 };
-            view.objectives =
-                all.iter().copied().filter(|old| old.tag != tag).chain([Objective { tag, weight }]).collect();
-        });
+            let weight = if analysis::direction(tag, &directions).sign() < 0.0 {
+                -1.0
+            } else {
+                1.0
+            };
+            view.objectives = all
+                .iter()
+                .copied()
+                .filter(|old| old.tag != tag)
+                .chain([Objective { tag, weight }])
+                .collect();
+        },
+    );
     objectives.iter().map(field).chain([add]).collect()
 }
 
@@ -189,12 +266,18 @@ fn table(sheet: &mut Sheet<'_>, ranking: &Ranking<'_>, shown: &[Tag], tags: &Tag
             })
         }
         (_, _, true) => Cell::text("passes").toned(Tone::Good),
-        (run, ..) => {
-            Cell::text(if limits.iter().any(|limit| limit.value(run).is_none()) { "not measured" } else { "fails" })
-                .toned(Tone::Bad)
-        }
+        (run, ..) => Cell::text(if limits.iter().any(|limit| limit.value(run).is_none()) {
+            "not measured"
+        } else {
+            "fails"
+        })
+        .toned(Tone::Bad),
     };
-    let heads = [Column::number("Rank", ""), Column::text("Run"), Column::text("Limits")].into_iter().take(first_tag);
-    let columns = heads.chain(shown.iter().map(|tag| Column::tag(*tag, tags[tag].0))).collect();
+    let heads = [Column::number("Rank", ""), Column::text("Run"), Column::text("Limits")]
+        .into_iter()
+        .take(first_tag);
+    let columns = heads
+        .chain(shown.iter().map(|tag| Column::tag(*tag, tags[tag].0)))
+        .collect();
     sheet.table(Source::new("ranking", "Ranking", columns, runs.len(), &cell));
 }

@@ -21,13 +21,20 @@ const MOST_LINES: usize = 40;
 pub fn axes(sheet: &Sheet<'_>, runs: &[&Run], tags: &Tags) -> Option<[Sym; 2]> {
     let (report, view) = (sheet.report, sheet.view);
     let exists = |key: &Sym| tags.contains_key(&Tag::parse(key)) || runs.iter().any(|run| run.get(*key).is_some());
-    let y = view
-        .y
-        .filter(exists)
-        .or_else(|| sweep::default_gain(runs, &report.directions).or(tags.keys().next().copied()).map(Into::into))?;
+    let y = view.y.filter(exists).or_else(|| {
+        sweep::default_gain(runs, &report.directions)
+            .or(tags.keys().next().copied())
+            .map(Into::into)
+    })?;
     let latency = || sweep::default_cost(runs).map(Sym::from).filter(|x| *x != y);
-    let setting =
-        || report.keys().loads(runs).into_iter().chain(report.keys().varying(runs, &[Role::Configuration])).next();
+    let setting = || {
+        report
+            .keys()
+            .loads(runs)
+            .into_iter()
+            .chain(report.keys().varying(runs, &[Role::Configuration]))
+            .next()
+    };
     Some([
         view.x
             .filter(exists)
@@ -48,9 +55,15 @@ pub fn controls(sheet: &Sheet<'_>, runs: &[&Run], tags: &Tags, [x, y]: [Sym; 2])
             Widget::Select(tag_options(tags.keys().copied()).collect(), y.to_string()),
             |view, key| view.y = Some(key.into()),
         ),
-        Control::view("x", "Against", Widget::Select(options(), x.to_string()), |view, key| view.x = Some(key.into())),
-        Control::view("log-y", "Log y", Widget::Toggle(sheet.view.log_y), |view, _| view.log_y ^= true),
-        Control::view("log-x", "Log x", Widget::Toggle(sheet.view.log_x), |view, _| view.log_x ^= true),
+        Control::view("x", "Against", Widget::Select(options(), x.to_string()), |view, key| {
+            view.x = Some(key.into())
+        }),
+        Control::view("log-y", "Log y", Widget::Toggle(sheet.view.log_y), |view, _| {
+            view.log_y ^= true
+        }),
+        Control::view("log-x", "Log x", Widget::Toggle(sheet.view.log_x), |view, _| {
+            view.log_x ^= true
+        }),
     ]
 }
 
@@ -65,7 +78,14 @@ impl Placing {
     fn new(key: Sym, log: bool, runs: &[&Run], tags: &Tags) -> Self {
         let tag = Tag::parse(&key);
         if let Some((unit, _)) = tags.get(&tag) {
-            return Self { key, tag: Some(tag), axis: Axis { log, ..Axis::new(&format::label(tag), unit) } };
+            return Self {
+                key,
+                tag: Some(tag),
+                axis: Axis {
+                    log,
+                    ..Axis::new(&format::label(tag), unit)
+                },
+            };
         }
         let values = runs
             .iter()
@@ -74,10 +94,21 @@ impl Placing {
             .ordered_by(|a, b| crate::model::dimension::compare(a, b))
             .collect_vec();
         // Text, or a rate of `inf`, puts the values at even steps.
-        let axis = match values.iter().all(|value| value.parse::<f64>().is_ok_and(f64::is_finite)) {
-            true => Axis { log, ..Axis::new(&key, "") },
+        let axis = match values
+            .iter()
+            .all(|value| value.parse::<f64>().is_ok_and(f64::is_finite))
+        {
+            true => Axis {
+                log,
+                ..Axis::new(&key, "")
+            },
             false => Axis {
-                named: values.iter().take(1000).enumerate().map(|(at, value)| (at as f64, value.to_string())).collect(),
+                named: values
+                    .iter()
+                    .take(1000)
+                    .enumerate()
+                    .map(|(at, value)| (at as f64, value.to_string()))
+                    .collect(),
                 ..Axis::new(&key, "").tight()
             },
         };
@@ -98,7 +129,10 @@ impl Placing {
 
 pub fn plot(report: &Report, runs: &[&Run], tags: &Tags, [x, y]: [Sym; 2]) -> Plot {
     let view = &report.view;
-    let (x, y) = (Placing::new(x, view.log_x, runs, tags), Placing::new(y, view.log_y, runs, tags));
+    let (x, y) = (
+        Placing::new(x, view.log_x, runs, tags),
+        Placing::new(y, view.log_y, runs, tags),
+    );
     let places = |runs: &[&Run]| runs.iter().filter_map(|run| x.of(run).zip(y.of(run))).collect_vec();
     let (all, found, mut series, mut notes) =
         (places(runs), sweep::series(runs, report.keys()), Vec::new(), Vec::new());
@@ -106,7 +140,11 @@ pub fn plot(report: &Report, runs: &[&Run], tags: &Tags, [x, y]: [Sym; 2]) -> Pl
     if sign(&x) * sign(&y) != 0.0 {
         let front = sweep::pareto(all.clone(), (sign(&x), sign(&y)));
         // As steps, since nothing between two points was measured.
-        let steps = front.iter().tuple_windows().flat_map(|(a, b)| [*a, (b.0, a.1), *b]).collect_vec();
+        let steps = front
+            .iter()
+            .tuple_windows()
+            .flat_map(|(a, b)| [*a, (b.0, a.1), *b])
+            .collect_vec();
         series.extend((front.len() > 1).then(|| Series::new("Pareto front (dashed)", GREY, Style::Dashed, steps)));
     }
     if found.len() > MOST_LINES {
@@ -116,12 +154,19 @@ pub fn plot(report: &Report, runs: &[&Run], tags: &Tags, [x, y]: [Sym; 2]) -> Pl
         ));
         series.push(Series::new("", 0, Style::Dots, all.iter().copied()));
     }
-    for (colour, line) in
-        found.iter().filter(|_| found.len() <= MOST_LINES).enumerate().map(|(at, line)| (at % GREY, line))
+    for (colour, line) in found
+        .iter()
+        .filter(|_| found.len() <= MOST_LINES)
+        .enumerate()
+        .map(|(at, line)| (at % GREY, line))
     {
         let median = |(label, repeats): &(String, Vec<&Run>)| {
             let (xs, ys) = places(repeats).into_iter().unzip();
-            Some(Point { x: stats::median(xs)?, y: stats::median(ys)?, label: label.clone() })
+            Some(Point {
+                x: stats::median(xs)?,
+                y: stats::median(ys)?,
+                label: label.clone(),
+            })
         };
         let repeats = line
             .points
@@ -139,15 +184,24 @@ pub fn plot(report: &Report, runs: &[&Run], tags: &Tags, [x, y]: [Sym; 2]) -> Pl
     series.order_by_key(|series| series.style == Style::Dashed);
     let loads = report.keys().loads(runs);
     notes.extend((!loads.is_empty()).then(|| {
-        format!("Points are labelled with their {}.", loads.iter().map(|key| key.replace('_', " ")).join(" or "))
+        format!(
+            "Points are labelled with their {}.",
+            loads.iter().map(|key| key.replace('_', " ")).join(" or ")
+        )
     }));
-    notes.extend(
-        (all.len() < runs.len())
-            .then(|| format!("Not drawn for lack of these values: {}.", format::count(runs.len() - all.len(), "run"))),
-    );
+    notes.extend((all.len() < runs.len()).then(|| {
+        format!(
+            "Not drawn for lack of these values: {}.",
+            format::count(runs.len() - all.len(), "run")
+        )
+    }));
     let rule = |limit: &crate::analysis::Limit| {
         let on = |placing: &Placing| placing.key == Sym::from(limit.tag) && placing.axis.named.is_empty();
-        (on(&x) || on(&y)).then(|| Rule { on_x: on(&x), value: limit.bound, label: bound(limit, tags) })
+        (on(&x) || on(&y)).then(|| Rule {
+            on_x: on(&x),
+            value: limit.bound,
+            label: bound(limit, tags),
+        })
     };
     let rules = view.limits.iter().filter_map(rule).collect();
     Plot {

@@ -51,7 +51,12 @@ pub fn write(sheet: &mut Sheet<'_>, profile: &Profile) {
     if gpus.iter().all(|used| used.timeline.is_empty()) {
         return;
     }
-    let moves = [("Zoom in", 0.25, 0.75), ("Zoom out", -0.5, 1.5), ("Earlier", -0.5, 0.5), ("Later", 0.5, 1.5)];
+    let moves = [
+        ("Zoom in", 0.25, 0.75),
+        ("Zoom out", -0.5, 1.5),
+        ("Earlier", -0.5, 0.5),
+        ("Later", 0.5, 1.5),
+    ];
     let button = |(label, from, to): (&str, f64, f64)| {
         Control::view(label, label, Widget::Button, move |view, _| zoom(view, from, to))
     };
@@ -62,7 +67,9 @@ pub fn write(sheet: &mut Sheet<'_>, profile: &Profile) {
 }
 
 fn window(view: &View) -> (f64, f64) {
-    view.zoom.filter(|(from, to)| 0.0 <= *from && from < to && *to <= 1.0).unwrap_or((0.0, 1.0))
+    view.zoom
+        .filter(|(from, to)| 0.0 <= *from && from < to && *to <= 1.0)
+        .unwrap_or((0.0, 1.0))
 }
 
 /// Moves to a part of what is in view, given as fractions of it.
@@ -75,7 +82,10 @@ fn zoom(view: &mut View, from: f64, to: f64) {
 
 fn plot(used: &GpuUse, (from, to): (f64, f64)) -> Drawing {
     let bins = (from * TIMELINE_BINS as f64) as usize..(to * TIMELINE_BINS as f64).ceil() as usize;
-    let (step, bin_ms) = (bins.len().div_ceil(COLUMNS).max(1), used.timeline_span as f64 / TIMELINE_BINS as f64 / 1e6);
+    let (step, bin_ms) = (
+        bins.len().div_ceil(COLUMNS).max(1),
+        used.timeline_span as f64 / TIMELINE_BINS as f64 / 1e6,
+    );
     let area = |(category, shares): &(crate::model::Category, Vec<u16>)| {
         let share =
             |chunk: &[u16]| chunk.iter().map(|share| f64::from(*share)).sum::<f64>() / chunk.len() as f64 / 100.0;
@@ -83,13 +93,24 @@ fn plot(used: &GpuUse, (from, to): (f64, f64)) -> Drawing {
             .chunks(step)
             .enumerate()
             .map(|(at, chunk)| ((bins.start + at * step) as f64 * bin_ms, share(chunk)));
-        Series::new(category.label(), *category as usize, Style::Area, points.chain([(bins.end as f64 * bin_ms, 0.0)]))
+        Series::new(
+            category.label(),
+            *category as usize,
+            Style::Area,
+            points.chain([(bins.end as f64 * bin_ms, 0.0)]),
+        )
     };
     let drag = Control::view("zoom-drag", "", Widget::Button, |view, range| {
-        let ends = range.split_once(' ').and_then(|(from, to)| from.parse::<f64>().ok().zip(to.parse::<f64>().ok()));
-        ends.filter(|(from, to)| (to - from).is_finite()).inspect(|(from, to)| zoom(view, *from, *to));
+        let ends = range
+            .split_once(' ')
+            .and_then(|(from, to)| from.parse::<f64>().ok().zip(to.parse::<f64>().ok()));
+        ends.filter(|(from, to)| (to - from).is_finite())
+            .inspect(|(from, to)| zoom(view, *from, *to));
     });
-    let (x, y) = (Axis::new("Time since the first activity", unit::MS).tight(), Axis::new("Share of time busy", "%"));
+    let (x, y) = (
+        Axis::new("Time since the first activity", unit::MS).tight(),
+        Axis::new("Share of time busy", "%"),
+    );
     let title = format!("GPU {} over time", used.gpu);
     Drawing::Zoomable(
         Box::new(Plot {

@@ -13,11 +13,23 @@ use crate::{
 const MOST_SOURCES: usize = 100;
 
 fn fragment() -> String {
-    window().location().hash().unwrap_or_default().trim_start_matches('#').into()
+    window()
+        .location()
+        .hash()
+        .unwrap_or_default()
+        .trim_start_matches('#')
+        .into()
 }
 
 pub fn base() -> String {
-    window().location().href().unwrap_or_default().split(['#', '?']).next().unwrap_or_default().into()
+    window()
+        .location()
+        .href()
+        .unwrap_or_default()
+        .split(['#', '?'])
+        .next()
+        .unwrap_or_default()
+        .into()
 }
 
 pub fn has_link() -> bool {
@@ -33,7 +45,11 @@ pub fn open(app: App) {
     let sources = UrlSearchParams::new_with_str(&opened.replace('+', "%2B"))
         .map(|query| query.get_all("src").to_vec())
         .unwrap_or_default();
-    let urls: Vec<String> = sources.iter().filter_map(JsValue::as_string).take(MOST_SOURCES).collect();
+    let urls: Vec<String> = sources
+        .iter()
+        .filter_map(JsValue::as_string)
+        .take(MOST_SOURCES)
+        .collect();
     app.progress.set((!urls.is_empty()).then_some((0.0, 0.0)));
     store::open(app, !has_link());
     spawn_local(async move {
@@ -51,7 +67,9 @@ pub fn open(app: App) {
         failures.into_iter().for_each(|failure| app.fail(failure));
     });
     // Another link needs a fresh page, whose policy still allows a download.
-    window_event_listener(ev::hashchange, |_| drop(has_link().then(|| window().location().reload())));
+    window_event_listener(ev::hashchange, |_| {
+        drop(has_link().then(|| window().location().reload()))
+    });
     window_event_listener(ev::popstate, move |event| {
         if let Some(place) = event
             .state()
@@ -81,9 +99,13 @@ pub fn forget_link() {
 
 pub fn record(before: &View, after: &View, is_first: bool) {
     let state = |view: &View| JsValue::from(serde_json::to_string(&(view.page, view.run)).unwrap_or_default());
-    if let Some(history) =
-        window().history().ok().filter(|_| !is_first && (before.page, before.run) != (after.page, after.run))
+    if let Some(history) = window()
+        .history()
+        .ok()
+        .filter(|_| !is_first && (before.page, before.run) != (after.page, after.run))
     {
-        let _ = history.replace_state(&state(before), "").and_then(|()| history.push_state(&state(after), ""));
+        let _ = history
+            .replace_state(&state(before), "")
+            .and_then(|()| history.push_state(&state(after), ""));
     }
 }

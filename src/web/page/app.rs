@@ -30,7 +30,8 @@ pub struct App {
 
 impl App {
     pub fn fail(self, error: String) {
-        self.errors.update(|errors| errors.extend((!errors.contains(&error)).then_some(error)));
+        self.errors
+            .update(|errors| errors.extend((!errors.contains(&error)).then_some(error)));
     }
 
     /// Every change that the user makes comes through here, and is saved.
@@ -38,8 +39,10 @@ impl App {
         let before = self.report.get_untracked();
         let result = change(&mut self.report.write());
         let after = self.report.get_untracked();
-        let (removed, edited) =
-            (before.runs().len().saturating_sub(after.runs().len()), !after.has_content_of(&before));
+        let (removed, edited) = (
+            before.runs().len().saturating_sub(after.runs().len()),
+            !after.has_content_of(&before),
+        );
         if edited {
             address::forget_link();
         }
@@ -63,12 +66,24 @@ impl App {
         const MOST_SHOWN: usize = 5;
         let log = self.change(|report| report.add(entries));
         let failures = log.iter().filter_map(|logged| {
-            if let Fate::Failed(why) = &logged.fate { Some(format!("{}: {why}", logged.path)) } else { None }
+            if let Fate::Failed(why) = &logged.fate {
+                Some(format!("{}: {why}", logged.path))
+            } else {
+                None
+            }
         });
         failures.take(MOST_SHOWN).for_each(|failure| self.fail(failure));
-        if !log.iter().any(|logged| matches!(logged.fate, Fate::Read { runs: 1.., .. } | Fate::Failed(_))) {
+        if !log
+            .iter()
+            .any(|logged| matches!(logged.fate, Fate::Read { runs: 1.., .. } | Fate::Failed(_)))
+        {
             self.fail(match &log[..] {
-                [Logged { path, fate: Fate::Skipped(why) }] => format!("{path}: {why}"),
+                [
+                    Logged {
+                        path,
+                        fate: Fate::Skipped(why),
+                    },
+                ] => format!("{path}: {why}"),
                 _ => "No new run was found in these files. The import log says what became of each.".into(),
             });
         }
@@ -82,7 +97,14 @@ impl App {
         };
         let taken: Vec<Logged> = self.log.write().extract_if(.., wanted).collect();
         let entry = |Logged { path, fate }| {
-            if let Fate::Unclaimed(runs) = fate { Some(Entry { path, outcome: Outcome::Read(runs) }) } else { None }
+            if let Fate::Unclaimed(runs) = fate {
+                Some(Entry {
+                    path,
+                    outcome: Outcome::Read(runs),
+                })
+            } else {
+                None
+            }
         };
         self.add(taken.into_iter().filter_map(entry).collect());
     }

@@ -13,13 +13,26 @@ use crate::{
     report::share::{self, Choices},
 };
 
-pub fn chart(app: App, Chart { title, svg, note, data, zoom }: Chart, number: usize) -> impl IntoView {
+pub fn chart(
+    app: App,
+    Chart {
+        title,
+        svg,
+        note,
+        data,
+        zoom,
+    }: Chart,
+    number: usize,
+) -> impl IntoView {
     // From where and to where the pointer has been dragged, in pixels.
     let (drag, can_zoom) = (RwSignal::new(None::<(f64, f64)>), zoom.is_some());
     let place = |event: &ev::PointerEvent| {
-        let frame =
-            event.current_target().map(|frame| frame.unchecked_into::<web_sys::Element>().get_bounding_client_rect());
-        frame.map_or((0.0, 1.0), |frame| (f64::from(event.client_x()) - frame.left(), frame.width()))
+        let frame = event
+            .current_target()
+            .map(|frame| frame.unchecked_into::<web_sys::Element>().get_bounding_client_rect());
+        frame.map_or((0.0, 1.0), |frame| {
+            (f64::from(event.client_x()) - frame.left(), frame.width())
+        })
     };
     let release = move |event: ev::PointerEvent| {
         let (dragged, (to, width)) = (drag.write().take(), place(&event));
@@ -56,8 +69,12 @@ pub fn chart(app: App, Chart { title, svg, note, data, zoom }: Chart, number: us
 
 /// From the report without its private details.
 fn save(app: App, number: usize, ending: &'static str) {
-    let shared = app.report.with_untracked(|report| share::for_file(report, Choices::WHOLE));
-    let Some(chart) = present::charts(&present::render(&shared, untrack(|| shell::screen(app)))).nth(number).cloned()
+    let shared = app
+        .report
+        .with_untracked(|report| share::for_file(report, Choices::WHOLE));
+    let Some(chart) = present::charts(&present::render(&shared, untrack(|| shell::screen(app))))
+        .nth(number)
+        .cloned()
     else {
         return;
     };

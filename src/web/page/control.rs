@@ -29,7 +29,15 @@ fn typed(app: App, action: Action) -> impl FnMut(ev::Event) + 'static {
     }
 }
 
-pub fn control(app: App, Control { id, label, widget, action }: Control) -> AnyView {
+pub fn control(
+    app: App,
+    Control {
+        id,
+        label,
+        widget,
+        action,
+    }: Control,
+) -> AnyView {
     match widget {
         Widget::Select(options, chosen) => {
             let option = |(value, text): (String, String)| view! { <option prop:selected={value == chosen} value=value.clone()>{text}</option> };

@@ -58,28 +58,51 @@ fn saver(
     write: impl Fn(&crate::report::Report) -> Vec<u8> + 'static,
 ) -> AnyView {
     let save = move |_| {
-        download::save(app, &name, download::blob(&app.report.with_untracked(&write), "application/octet-stream"))
+        download::save(
+            app,
+            &name,
+            download::blob(&app.report.with_untracked(&write), "application/octet-stream"),
+        )
     };
     view! { <button on:click=save>{label}</button> }.into_any()
 }
 
 fn report_file(app: App, choices: RwSignal<Choices>) -> AnyView {
     let write = move |report: &_| {
-        file::encode(&share::for_file(report, Choices { private: choices.get_untracked().private, ..Choices::WHOLE }))
+        file::encode(&share::for_file(
+            report,
+            Choices {
+                private: choices.get_untracked().private,
+                ..Choices::WHOLE
+            },
+        ))
     };
     saver(app, "Report file".into(), "report.perfdrop.json".into(), write)
 }
 
 fn style_rules() -> Option<String> {
-    let rules = document().style_sheets().get(0)?.unchecked_into::<web_sys::CssStyleSheet>().css_rules().ok()?;
-    Some((0..rules.length()).filter_map(|at| rules.get(at)).map(|rule| rule.css_text()).collect())
+    let rules = document()
+        .style_sheets()
+        .get(0)?
+        .unchecked_into::<web_sys::CssStyleSheet>()
+        .css_rules()
+        .ok()?;
+    Some(
+        (0..rules.length())
+            .filter_map(|at| rules.get(at))
+            .map(|rule| rule.css_text())
+            .collect(),
+    )
 }
 
 pub fn export(app: App) -> impl IntoView {
     dialog("Export", "", move || {
         let choices = RwSignal::new(Choices::WHOLE);
         let (has_profile, has_own_keys) = app.report.with(|report| {
-            (report.kinds().contains_key(&Kind::Profile), report.runs().iter().any(|run| !run.own_keys.is_empty()))
+            (
+                report.kinds().contains_key(&Kind::Profile),
+                report.runs().iter().any(|run| !run.own_keys.is_empty()),
+            )
         });
         // Writing to memory cannot fail.
         let table = |(rows, kind): (Rows, &'static str)| {
@@ -137,12 +160,19 @@ pub fn share(app: App) -> impl IntoView {
             let shared = app.report.with(|report| share::for_link(report, choices.get()));
             (
                 link::encode(&shared).map(|fragment| format!("{}#{fragment}", address::base())),
-                app.report.with(|report| present::contents(report, &shared, choices.get())),
+                app.report
+                    .with(|report| present::contents(report, &shared, choices.get())),
             )
         });
         let url = move || prepared.with(|prepared| prepared.0.clone());
         let copy = move || {
-            let say = move |done| _ = copied.try_set(if done { "Copied." } else { "Select the link, and copy it." });
+            let say = move |done| {
+                _ = copied.try_set(if done {
+                    "Copied."
+                } else {
+                    "Select the link, and copy it."
+                })
+            };
             untrack(url).inspect(|url| download::copy(url, say));
         };
         let advice = move || match url().map(|url| url.len()) {
@@ -154,7 +184,10 @@ pub fn share(app: App) -> impl IntoView {
                     format::count(length, "character")
                 ),
             ),
-            None => ("bad", "This is too much for a link. Send this view alone, or a report file.".into()),
+            None => (
+                "bad",
+                "This is too much for a link. Send this view alone, or a report file.".into(),
+            ),
         };
         Effect::watch(url, move |_, _, _| copied.set(""), false);
         copy();

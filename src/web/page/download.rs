@@ -28,7 +28,10 @@ pub fn save(app: App, name: &str, content: Result<Blob, JsValue>) {
         anchor.set_href(&url);
         anchor.set_download(name);
         anchor.click();
-        set_timeout(move || drop(Url::revoke_object_url(&url)), std::time::Duration::from_secs(60));
+        set_timeout(
+            move || drop(Url::revoke_object_url(&url)),
+            std::time::Duration::from_secs(60),
+        );
         Ok(())
     };
     click().unwrap_or_else(|error: JsValue| app.fail(format!("{name} could not be saved ({}).", describe(&error))));
@@ -36,8 +39,9 @@ pub fn save(app: App, name: &str, content: Result<Blob, JsValue>) {
 
 /// Calls back with whether the browser allowed it.
 pub fn copy(text: &str, then: impl FnOnce(bool) + 'static) {
-    let writing =
-        window().is_secure_context().then(|| JsFuture::from(window().navigator().clipboard().write_text(text)));
+    let writing = window()
+        .is_secure_context()
+        .then(|| JsFuture::from(window().navigator().clipboard().write_text(text)));
     spawn_local(async move {
         then(match writing {
             Some(writing) => writing.await.is_ok(),
@@ -52,7 +56,9 @@ pub async fn png(svg: &str) -> Result<Blob, JsValue> {
     image.set_src(&Url::create_object_url_with_blob(&blob(svg.as_bytes(), SVG)?)?);
     JsFuture::from(image.decode()).await?;
     let (canvas, width, height) = (
-        document().create_element("canvas")?.unchecked_into::<HtmlCanvasElement>(),
+        document()
+            .create_element("canvas")?
+            .unchecked_into::<HtmlCanvasElement>(),
         image.width() * 2,
         image.height() * 2,
     );
@@ -62,5 +68,7 @@ pub async fn png(svg: &str) -> Result<Blob, JsValue> {
     context.set_fill_style_str("white");
     context.fill_rect(0.0, 0.0, width.into(), height.into());
     context.draw_image_with_html_image_element_and_dw_and_dh(&image, 0.0, 0.0, width.into(), height.into())?;
-    JsFuture::from(Promise::new(&mut |resolve, _| drop(canvas.to_blob(&resolve)))).await?.dyn_into()
+    JsFuture::from(Promise::new(&mut |resolve, _| drop(canvas.to_blob(&resolve))))
+        .await?
+        .dyn_into()
 }

@@ -16,7 +16,10 @@ use super::{
 use crate::{model::Input, web::describe};
 
 fn input(path: &str) -> Input {
-    Input { picked: !path.contains('/'), ..Input::picked(path) }
+    Input {
+        picked: !path.contains('/'),
+        ..Input::picked(path)
+    }
 }
 
 pub fn chosen(app: App, list: &FileList) {
@@ -28,20 +31,26 @@ pub fn chosen(app: App, list: &FileList) {
         let path = in_folder.unwrap_or_else(|| file.name());
         (file.into(), input(&path))
     };
-    pool::read(app, (0..list.length()).filter_map(|at| list.get(at)).map(file).collect());
+    pool::read(
+        app,
+        (0..list.length()).filter_map(|at| list.get(at)).map(file).collect(),
+    );
 }
 
 /// A drop or a paste.
 pub fn transferred(app: App, transfer: &DataTransfer) {
     // The items are gone after the first wait.
     let items = transfer.items();
-    let entries: Vec<FileSystemEntry> =
-        (0..items.length()).filter_map(|at| items.get(at)?.webkit_get_as_entry().ok()?).collect();
+    let entries: Vec<FileSystemEntry> = (0..items.length())
+        .filter_map(|at| items.get(at)?.webkit_get_as_entry().ok()?)
+        .collect();
     let text = transfer.get_data("text/plain").unwrap_or_default();
     // A spreadsheet puts a picture of its cells beside their text.
-    let files = transfer
-        .files()
-        .filter(|files| files.get(0).is_some_and(|file| text.is_empty() || !file.type_().starts_with("image/")));
+    let files = transfer.files().filter(|files| {
+        files
+            .get(0)
+            .is_some_and(|file| text.is_empty() || !file.type_().starts_with("image/"))
+    });
     if entries.iter().any(FileSystemEntry::is_directory) {
         app.progress.set(Some((0.0, 0.0)));
         spawn_local(async move { pool::read(app, walk(app, entries).await) });
@@ -53,7 +62,9 @@ pub fn transferred(app: App, transfer: &DataTransfer) {
 }
 
 pub fn pasted(app: App, text: &str) {
-    let earlier = app.log.with_untracked(|log| log.iter().filter(|logged| logged.path.starts_with("paste")).count());
+    let earlier = app
+        .log
+        .with_untracked(|log| log.iter().filter(|logged| logged.path.starts_with("paste")).count());
     pool::read(
         app,
         download::blob(text.as_bytes(), "")
@@ -68,15 +79,16 @@ async fn walk(app: App, mut level: Vec<FileSystemEntry>) -> Vec<File> {
     let mut files = Vec::new();
     while !level.is_empty() {
         let ask = |entry: FileSystemEntry| {
-            let reader =
-                entry.is_directory().then(|| entry.unchecked_ref::<FileSystemDirectoryEntry>().create_reader());
+            let reader = entry
+                .is_directory()
+                .then(|| entry.unchecked_ref::<FileSystemDirectoryEntry>().create_reader());
             let path = entry.full_path().trim_start_matches('/').to_owned();
             let next = move || {
                 JsFuture::from(Promise::new(&mut |resolve, reject| match &reader {
                     Some(reader) => drop(reader.read_entries_with_callback_and_callback(&resolve, &reject)),
-                    None => {
-                        entry.unchecked_ref::<FileSystemFileEntry>().file_with_callback_and_callback(&resolve, &reject)
-                    }
+                    None => entry
+                        .unchecked_ref::<FileSystemFileEntry>()
+                        .file_with_callback_and_callback(&resolve, &reject),
                 }))
             };
             (path, next(), next)
@@ -119,14 +131,18 @@ pub async fn fetched(url: &str, path: &str) -> Result<File, String> {
             "{url} could not be downloaded. The host must be reachable over HTTPS, and allow other sites to read it (CORS), as GitHub Pages and raw gists do. Otherwise download the file, and drop it here."
         )
     };
-    let response: Response =
-        JsFuture::from(window().fetch_with_str_and_init(url, &options)).await.map_err(blocked)?.unchecked_into();
+    let response: Response = JsFuture::from(window().fetch_with_str_and_init(url, &options))
+        .await
+        .map_err(blocked)?
+        .unchecked_into();
     if !response.ok() {
         return Err(format!(
             "{url} could not be downloaded: the host answered {}. Check the address, and that the file is public.",
             response.status()
         ));
     }
-    let blob = JsFuture::from(response.blob().map_err(blocked)?).await.map_err(blocked)?;
+    let blob = JsFuture::from(response.blob().map_err(blocked)?)
+        .await
+        .map_err(blocked)?;
     Ok((Blob::unchecked_from_js(blob), Input::picked(path)))
 }

@@ -41,10 +41,18 @@ pub fn import_log(app: App) -> impl IntoView {
 
 fn line(app: App, &Logged { path, ref fate }: &Logged) -> impl IntoView + use<> {
     let (class, text) = match fate {
-        Fate::Read { format, runs, notices: 0 } => ("", format!("{format}, {}", format::count(*runs, "run"))),
+        Fate::Read {
+            format,
+            runs,
+            notices: 0,
+        } => ("", format!("{format}, {}", format::count(*runs, "run"))),
         Fate::Read { format, runs, notices } => (
             "",
-            format!("{format}, {}, {} (see the run)", format::count(*runs, "run"), format::count(*notices, "notice")),
+            format!(
+                "{format}, {}, {} (see the run)",
+                format::count(*runs, "run"),
+                format::count(*notices, "notice")
+            ),
         ),
         Fate::Skipped(why) => ("muted", format!("Skipped. {why}")),
         Fate::Unclaimed(_) => ("muted", "Skipped. Plain data of no known format.".into()),

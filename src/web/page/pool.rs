@@ -50,13 +50,17 @@ impl Batch {
     }
 
     fn failed(&self, why: &str) -> impl Iterator<Item = Entry> {
-        self.files
-            .iter()
-            .map(move |(_, input)| Entry { path: input.path.as_str().into(), outcome: Outcome::Failed(why.into()) })
+        self.files.iter().map(move |(_, input)| Entry {
+            path: input.path.as_str().into(),
+            outcome: Outcome::Failed(why.into()),
+        })
     }
 
     fn singly(self, tier: Tier) -> impl Iterator<Item = Self> {
-        self.files.into_iter().map(move |file| Self { files: vec![file], tier })
+        self.files.into_iter().map(move |file| Self {
+            files: vec![file],
+            tier,
+        })
     }
 }
 
@@ -71,20 +75,29 @@ impl Lane {
             format!("{code}.js"),
             format!("{code}_bg.wasm"),
         );
-        let worker =
-            Worker::new(&Url::create_object_url_with_blob(&download::blob(script.as_bytes(), "text/javascript")?)?)?;
+        let worker = Worker::new(&Url::create_object_url_with_blob(&download::blob(
+            script.as_bytes(),
+            "text/javascript",
+        )?)?)?;
         let sender = worker.clone();
         let listener = Closure::<dyn Fn(Event)>::new(move |event: Event| {
             receive(
                 app,
                 &sender,
-                &event.dyn_ref::<MessageEvent>().map_or_else(|| describe(&event).into(), MessageEvent::data),
+                &event
+                    .dyn_ref::<MessageEvent>()
+                    .map_or_else(|| describe(&event).into(), MessageEvent::data),
             );
         });
         let listener = listener.into_js_value();
         worker.set_onmessage(Some(listener.unchecked_ref()));
         worker.set_onerror(Some(listener.unchecked_ref()));
-        Ok(Self { worker, tier, batch: None, read: 0.0 })
+        Ok(Self {
+            worker,
+            tier,
+            batch: None,
+            read: 0.0,
+        })
     }
 
     fn post(&self, batch: &Batch) -> Result<(), JsValue> {
@@ -119,9 +132,15 @@ pub fn read(app: App, files: Vec<File>) {
     app.errors.set(Vec::new());
     POOL.with_borrow_mut(|pool| {
         let (small, large): (Vec<File>, Vec<File>) = files.into_iter().partition(|file| file.0.size() <= SMALL_FILE);
-        let batches = Batch { files: large, tier: Tier::Common }
-            .singly(Tier::Common)
-            .chain(small.chunks(BATCH).map(|files| Batch { files: files.into(), tier: Tier::Common }));
+        let batches = Batch {
+            files: large,
+            tier: Tier::Common,
+        }
+        .singly(Tier::Common)
+        .chain(small.chunks(BATCH).map(|files| Batch {
+            files: files.into(),
+            tier: Tier::Common,
+        }));
         pool.queue.extend(batches.inspect(|batch| pool.total += batch.size()));
     });
     advance(app);
@@ -134,12 +153,19 @@ pub fn cancel(app: App) {
         running.chain(pool.queue.drain(..)).map(|batch| batch.files.len()).sum()
     });
     advance(app);
-    app.toast.set(format!("Cancelled: {} not read.", crate::present::format::count(stopped, "file")));
+    app.toast.set(format!(
+        "Cancelled: {} not read.",
+        crate::present::format::count(stopped, "file")
+    ));
 }
 
 fn receive(app: App, sender: &Worker, message: &JsValue) {
     let is_current = POOL.with_borrow_mut(|pool| {
-        pool.lanes.iter().position(|lane| lane.worker == *sender).map(|at| pool.receive(at, message)).is_some()
+        pool.lanes
+            .iter()
+            .position(|lane| lane.worker == *sender)
+            .map(|at| pool.receive(at, message))
+            .is_some()
     });
     if is_current && app.progress.get_untracked().is_some() {
         advance(app);
@@ -153,14 +179,21 @@ impl Pool {
             lane.read += bytes;
             return;
         }
-        let entries =
-            message.dyn_ref::<Uint8Array>().and_then(|bytes| postcard::from_bytes::<Vec<Entry>>(&bytes.to_vec()).ok());
+        let entries = message
+            .dyn_ref::<Uint8Array>()
+            .and_then(|bytes| postcard::from_bytes::<Vec<Entry>>(&bytes.to_vec()).ok());
         let (batch, tier) = (lane.batch.take(), lane.tier);
         if entries.is_none() || tier == Tier::Sqlite || batch.as_ref().is_none_or(|batch| batch.size() > WORN) {
             self.lanes.remove(at);
         }
         let Some(batch) = batch else { return };
-        let needs = |entry: &Entry| if let Outcome::Needs(tier) = entry.outcome { Some(tier) } else { None };
+        let needs = |entry: &Entry| {
+            if let Outcome::Needs(tier) = entry.outcome {
+                Some(tier)
+            } else {
+                None
+            }
+        };
         let needed = entries.iter().flatten().filter_map(needs).max().unwrap_or(tier);
         match entries {
             Some(_) if needed > tier => self.queue.push_back(Batch { tier: needed, ..batch }),
@@ -172,26 +205,31 @@ impl Pool {
                     describe(message)
                 );
                 self.done += batch.size();
-                self.entries.extend(entries.unwrap_or_else(|| batch.failed(&why).collect()));
+                self.entries
+                    .extend(entries.unwrap_or_else(|| batch.failed(&why).collect()));
             }
         }
     }
 
     fn dispatch(&mut self, app: App) {
         let most = (window().navigator().hardware_concurrency() as usize).clamp(2, MOST_WORKERS);
-        while let Some(batch) =
-            self.queue.pop_front_if(|_| self.lanes.iter().filter(|lane| lane.batch.is_some()).count() < most)
+        while let Some(batch) = self
+            .queue
+            .pop_front_if(|_| self.lanes.iter().filter(|lane| lane.batch.is_some()).count() < most)
         {
-            let idle = self.lanes.iter().position(|lane| lane.batch.is_none() && lane.tier == batch.tier);
+            let idle = self
+                .lanes
+                .iter()
+                .position(|lane| lane.batch.is_none() && lane.tier == batch.tier);
             let lane = idle.map_or_else(|| Lane::start(app, batch.tier), |at| Ok(self.lanes.remove(at)));
             match lane.and_then(|lane| lane.post(&batch).map(|()| lane)) {
                 Ok(mut lane) => {
                     (lane.batch, lane.read) = (Some(batch), 0.0);
                     self.lanes.push(lane);
                 }
-                Err(error) => {
-                    self.entries.extend(batch.failed(&format!("The browser started no worker ({}).", describe(&error))))
-                }
+                Err(error) => self
+                    .entries
+                    .extend(batch.failed(&format!("The browser started no worker ({}).", describe(&error)))),
             }
         }
     }
@@ -200,8 +238,11 @@ impl Pool {
 fn advance(app: App) {
     let (progress, entries) = POOL.with_borrow_mut(|pool| {
         pool.dispatch(app);
-        let running: Vec<f64> =
-            pool.lanes.iter().filter_map(|lane| Some(lane.read.min(lane.batch.as_ref()?.size()))).collect();
+        let running: Vec<f64> = pool
+            .lanes
+            .iter()
+            .filter_map(|lane| Some(lane.read.min(lane.batch.as_ref()?.size())))
+            .collect();
         if running.is_empty() {
             (pool.done, pool.total) = (0.0, 0.0);
             return (None, std::mem::take(&mut pool.entries));

@@ -18,7 +18,10 @@ const GUTTERS: f64 = 32.0;
 pub type Picker = NodeRef<html::Input>;
 
 pub fn screen(app: App) -> Screen {
-    Screen { width: app.width.get(), rows: ROWS }
+    Screen {
+        width: app.width.get(),
+        rows: ROWS,
+    }
 }
 
 pub fn shell() -> impl IntoView {
@@ -59,8 +62,13 @@ pub fn shell() -> impl IntoView {
 }
 
 fn listen(app: App, is_dragging: RwSignal<bool>) {
-    let width =
-        || (document().body().map_or(WIDEST, |body| f64::from(body.client_width())).min(WIDEST) - GUTTERS) as u32;
+    let width = || {
+        (document()
+            .body()
+            .map_or(WIDEST, |body| f64::from(body.client_width()))
+            .min(WIDEST)
+            - GUTTERS) as u32
+    };
     app.width.set(width());
     window_event_listener(ev::resize, move |_| {
         if app.width.get_untracked() != width() {
@@ -75,10 +83,14 @@ fn listen(app: App, is_dragging: RwSignal<bool>) {
     window_event_listener(ev::drop, move |event| {
         event.prevent_default();
         is_dragging.set(false);
-        event.data_transfer().inspect(|transfer| files::transferred(app, transfer));
+        event
+            .data_transfer()
+            .inspect(|transfer| files::transferred(app, transfer));
     });
     window_event_listener(ev::paste, move |event| {
-        let field = event.target().and_then(|target| target.dyn_into::<web_sys::Element>().ok());
+        let field = event
+            .target()
+            .and_then(|target| target.dyn_into::<web_sys::Element>().ok());
         if !field
             .is_some_and(|field| field.matches("input[type=text], input[type=search], dialog textarea") == Ok(true))
         {
@@ -99,7 +111,10 @@ fn bar(app: App, pick_files: Picker, pick_folder: Picker) -> impl IntoView {
     let tab = move |&page: &Page| {
         let label = move || {
             if page == Page::Runs {
-                format!("Runs ({})", format::number(app.report.with(|report| report.runs().len()) as f64))
+                format!(
+                    "Runs ({})",
+                    format::number(app.report.with(|report| report.runs().len()) as f64)
+                )
             } else {
                 page.label().into()
             }
@@ -136,18 +151,34 @@ fn lay_out(app: App) -> RwSignal<Vec<Block>> {
             shown.set(blocks);
             app.is_arriving.set(false);
         };
-        if app.is_arriving.get_untracked() { set_timeout(draw, Default::default()) } else { draw() }
+        if app.is_arriving.get_untracked() {
+            set_timeout(draw, Default::default())
+        } else {
+            draw()
+        }
     });
     shown
 }
 
 fn report(app: App, shown: Vec<Block>) -> impl IntoView {
-    let (title, note) = app.report.with_untracked(|report| (report.title.clone(), report.note.clone()));
-    document().set_title(&if title.is_empty() { "perfdrop".into() } else { format!("{title} · perfdrop") });
+    let (title, note) = app
+        .report
+        .with_untracked(|report| (report.title.clone(), report.note.clone()));
+    document().set_title(&if title.is_empty() {
+        "perfdrop".into()
+    } else {
+        format!("{title} · perfdrop")
+    });
     // Where a change rebuilds the control that made it, the keyboard stays on that control.
-    if let Some(id) = document().active_element().map(|element| element.id()).filter(|id| !id.is_empty()) {
+    if let Some(id) = document()
+        .active_element()
+        .map(|element| element.id())
+        .filter(|id| !id.is_empty())
+    {
         request_animation_frame(move || {
-            let was_lost = document().active_element().is_none_or(|element| element.tag_name() == "BODY");
+            let was_lost = document()
+                .active_element()
+                .is_none_or(|element| element.tag_name() == "BODY");
             document()
                 .get_element_by_id(&id)
                 .filter(|_| was_lost)
@@ -165,7 +196,11 @@ fn progress(app: App) -> impl IntoView {
     let amounts = move || app.progress.get().filter(|amounts| amounts.1 > 0.0);
     let text = move || {
         amounts().map_or("Looking for files…".into(), |(done, all)| {
-            format!("Read {} of {}", format::quantity(done, unit::BYTES), format::quantity(all, unit::BYTES))
+            format!(
+                "Read {} of {}",
+                format::quantity(done, unit::BYTES),
+                format::quantity(all, unit::BYTES)
+            )
         })
     };
     view! {

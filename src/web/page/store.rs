@@ -42,7 +42,10 @@ fn session() -> Option<Storage> {
 
 /// Runs one request, and waits until its transaction is safely over.
 async fn request(ask: impl FnOnce(&IdbObjectStore) -> Result<IdbRequest, JsValue>) -> Result<JsValue, JsValue> {
-    let opening = window().indexed_db()?.ok_or("this browser has none")?.open_with_u32(DATABASE, 1)?;
+    let opening = window()
+        .indexed_db()?
+        .ok_or("this browser has none")?
+        .open_with_u32(DATABASE, 1)?;
     let created = opening.clone();
     let upgrade = Closure::once_into_js(move || {
         created
@@ -56,8 +59,10 @@ async fn request(ask: impl FnOnce(&IdbObjectStore) -> Result<IdbRequest, JsValue
         opening.set_onerror(Some(&settle));
     }))
     .await?;
-    let database: IdbDatabase =
-        opening.error()?.map_or_else(|| opening.result(), |error| Err(error.into()))?.unchecked_into();
+    let database: IdbDatabase = opening
+        .error()?
+        .map_or_else(|| opening.result(), |error| Err(error.into()))?
+        .unchecked_into();
     let transaction = database.transaction_with_str_and_mode(STORE, IdbTransactionMode::Readwrite)?;
     let asked = ask(&transaction.object_store(STORE)?)?;
     JsFuture::from(Promise::new(&mut |settle, _| {
@@ -66,7 +71,9 @@ async fn request(ask: impl FnOnce(&IdbObjectStore) -> Result<IdbRequest, JsValue
     }))
     .await?;
     database.close();
-    transaction.error().map_or_else(|| asked.result(), |error| Err(error.into()))
+    transaction
+        .error()
+        .map_or_else(|| asked.result(), |error| Err(error.into()))
 }
 
 /// Lists the saved work, and with `restore` brings back what this tab had before a reload.
@@ -89,7 +96,10 @@ pub fn open(app: App, restore: bool) {
 /// Work that is not this tab's own is copied at its first edit.
 pub fn load(app: App, slot: String, is_own: bool) {
     let load = async move {
-        let Ok(saved) = request(|store| store.get(&slot.as_str().into())).await?.dyn_into::<Array>() else {
+        let Ok(saved) = request(|store| store.get(&slot.as_str().into()))
+            .await?
+            .dyn_into::<Array>()
+        else {
             return Ok(());
         };
         let blob: Blob = saved.get(3).dyn_into()?;
@@ -102,7 +112,11 @@ pub fn load(app: App, slot: String, is_own: bool) {
             .unwrap_or(report.view);
         if app.report.with_untracked(|current| current.runs().is_empty()) {
             session().inspect(|session| drop(session.set_item(SLOT, &slot)));
-            TAB.set(Tab { slot: is_own.then_some(slot), file: Some(blob), is_due: false });
+            TAB.set(Tab {
+                slot: is_own.then_some(slot),
+                file: Some(blob),
+                is_due: false,
+            });
             app.report.set(report);
         }
         Ok(())
@@ -154,10 +168,19 @@ pub fn save(app: App, edited: bool) {
 }
 
 async fn write(app: App) -> Result<(), JsValue> {
-    let Tab { slot: Some(slot), file, .. } = TAB.take() else { return Ok(()) };
+    let Tab {
+        slot: Some(slot), file, ..
+    } = TAB.take()
+    else {
+        return Ok(());
+    };
     let report = app.report.get_untracked();
     let file = file.map_or_else(|| download::blob(&file::encode(&report), "application/json"), Ok)?;
-    TAB.set(Tab { slot: Some(slot.clone()), file: Some(file.clone()), is_due: false });
+    TAB.set(Tab {
+        slot: Some(slot.clone()),
+        file: Some(file.clone()),
+        is_due: false,
+    });
     session().inspect(|session| drop(session.set_item(SLOT, &slot)));
     let Some(first) = report.runs().first() else {
         request(|store| store.delete(&slot.into())).await?;
@@ -166,12 +189,24 @@ async fn write(app: App) -> Result<(), JsValue> {
     };
     let summary = format!(
         "{} ({})",
-        if report.title.is_empty() { first.name.as_str() } else { &report.title },
+        if report.title.is_empty() {
+            first.name.as_str()
+        } else {
+            &report.title
+        },
         format::count(report.runs().len(), "run")
     );
     let view = serde_json::to_string(&report.view).unwrap_or_default();
-    let record = Array::of5(&slot.as_str().into(), &summary.into(), &Date::now().into(), &file, &view.into());
-    request(|store| store.put_with_key(&record, &slot.into())).await.map(drop)
+    let record = Array::of5(
+        &slot.as_str().into(),
+        &summary.into(),
+        &Date::now().into(),
+        &file,
+        &view.into(),
+    );
+    request(|store| store.put_with_key(&record, &slot.into()))
+        .await
+        .map(drop)
 }
 
 /// Leaves this tab's slot as it is, for a fresh start.

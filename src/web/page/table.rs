@@ -14,10 +14,27 @@ use crate::{
     report::share::{self, Choices},
 };
 
-pub fn table(app: App, Table { id, title, headers, rows, extent, pager }: Table) -> impl IntoView {
-    let (numeric, has_ticks): (Vec<bool>, _) =
-        (headers.iter().map(|header| header.numeric).collect(), rows.iter().any(|row| row.tick.is_some()));
-    let header = move |Header { control, tip, numeric, descending }| {
+pub fn table(
+    app: App,
+    Table {
+        id,
+        title,
+        headers,
+        rows,
+        extent,
+        pager,
+    }: Table,
+) -> impl IntoView {
+    let (numeric, has_ticks): (Vec<bool>, _) = (
+        headers.iter().map(|header| header.numeric).collect(),
+        rows.iter().any(|row| row.tick.is_some()),
+    );
+    let header = move |Header {
+                           control,
+                           tip,
+                           numeric,
+                           descending,
+                       }| {
         let order = descending.map(|descending| if descending { "descending" } else { "ascending" });
         view! { <th scope="col" class:number=numeric aria-sort=order title=tip><button id=control.id on:click=click(app, control.action)>{control.label}</button></th> }
     };
@@ -47,7 +64,18 @@ pub fn table(app: App, Table { id, title, headers, rows, extent, pager }: Table)
     }
 }
 
-fn cell(app: App, Shown { text, full, tip, tone, shade, link }: Shown, numeric: bool) -> impl IntoView + use<> {
+fn cell(
+    app: App,
+    Shown {
+        text,
+        full,
+        tip,
+        tone,
+        shade,
+        link,
+    }: Shown,
+    numeric: bool,
+) -> impl IntoView + use<> {
     let content = match (link, full) {
         (Some(link), _) => {
             view! { <button class="link" title=link.label on:click=click(app, link.action)>{text}</button> }.into_any()
@@ -67,10 +95,13 @@ fn cell(app: App, Shown { text, full, tip, tone, shade, link }: Shown, numeric: 
 
 /// From the report without its private details.
 fn copy(app: App, id: Sym) {
-    let mut shared = app.report.with_untracked(|report| share::for_file(report, Choices::WHOLE));
+    let mut shared = app
+        .report
+        .with_untracked(|report| share::for_file(report, Choices::WHOLE));
     shared.view.pages.clear();
-    let text =
-        present::find_table(&present::render(&shared, Screen::DOCUMENT), id).map(markdown::table).unwrap_or_default();
+    let text = present::find_table(&present::render(&shared, Screen::DOCUMENT), id)
+        .map(markdown::table)
+        .unwrap_or_default();
     download::copy(&text, move |copied| {
         app.toast.set(
             if copied {

@@ -39,10 +39,15 @@ impl Blocks {
             None => {
                 self.loads += 1;
                 drop(self.loads.is_multiple_of(16).then(|| ArrayBuffer::new(PRESSURE)));
-                let slice = self.blob.slice_with_f64_and_f64((number * BLOCK) as f64, ((number + 1) * BLOCK) as f64)?;
+                let slice = self
+                    .blob
+                    .slice_with_f64_and_f64((number * BLOCK) as f64, ((number + 1) * BLOCK) as f64)?;
                 self.cache.drain(..self.cache.len().saturating_sub(CACHED));
                 super::report_progress(BLOCK as usize);
-                (number, Uint8Array::new(&self.reader.read_as_array_buffer(&slice)?.into()).to_vec())
+                (
+                    number,
+                    Uint8Array::new(&self.reader.read_as_array_buffer(&slice)?.into()).to_vec(),
+                )
             }
         };
         Ok(&self.cache.push_mut(block).1)
@@ -52,8 +57,9 @@ impl Blocks {
 impl Read for Blocks {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let offset = (self.position % BLOCK) as usize;
-        let block =
-            self.block(self.position / BLOCK).map_err(|error| io::Error::other(crate::web::describe(&error)))?;
+        let block = self
+            .block(self.position / BLOCK)
+            .map_err(|error| io::Error::other(crate::web::describe(&error)))?;
         let length = block.get(offset..).unwrap_or_default().read(buffer)?;
         self.position += length as u64;
         Ok(length)

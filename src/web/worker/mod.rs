@@ -21,7 +21,10 @@ use crate::{
 const SLICE: u32 = 2 << 20;
 
 pub async fn read(blobs: Array, inputs: Vec<u8>) -> Result<Vec<u8>, JsError> {
-    let files = blobs.into_iter().map(Blob::unchecked_from_js).zip(postcard::from_bytes::<Vec<Input>>(&inputs)?);
+    let files = blobs
+        .into_iter()
+        .map(Blob::unchecked_from_js)
+        .zip(postcard::from_bytes::<Vec<Input>>(&inputs)?);
     // All small files are asked for at once, since each costs a round trip to the browser.
     let ask = |(blob, input): (Blob, Input)| {
         let intake = Intake::new(input.clone());
@@ -35,14 +38,20 @@ pub async fn read(blobs: Array, inputs: Vec<u8>) -> Result<Vec<u8>, JsError> {
     let mut entries = Vec::new();
     for (whole, blob, input, mut intake) in files.map(ask).collect::<Vec<_>>() {
         let read = match whole {
-            Some(whole) => whole.await.map(|buffer| intake.push(&Uint8Array::new(&buffer).to_vec())).map(|()| None),
+            Some(whole) => whole
+                .await
+                .map(|buffer| intake.push(&Uint8Array::new(&buffer).to_vec()))
+                .map(|()| None),
             None => stream(&blob, &input, &mut intake).await,
         };
         entries.extend(match read {
             Ok(found) => found.unwrap_or_else(|| intake.finish()),
             Err(error) => vec![entry(
                 &input,
-                Outcome::Failed(format!("The browser could not read it ({}). Choose it again.", describe(&error))),
+                Outcome::Failed(format!(
+                    "The browser could not read it ({}). Choose it again.",
+                    describe(&error)
+                )),
             )],
         });
     }
@@ -50,7 +59,10 @@ pub async fn read(blobs: Array, inputs: Vec<u8>) -> Result<Vec<u8>, JsError> {
 }
 
 fn entry(input: &Input, outcome: Outcome) -> Entry {
-    Entry { path: input.path.as_str().into(), outcome }
+    Entry {
+        path: input.path.as_str().into(),
+        outcome,
+    }
 }
 
 /// A few times a second, since each report has the page drawn again.
@@ -70,7 +82,10 @@ async fn stream(blob: &Blob, input: &Input, intake: &mut Intake) -> Result<Optio
     let stream = blob.stream();
     // One buffer goes back and forth, where the browser allows it. Fresh ones would pile up until collected.
     let own_buffer = ReadableStreamByobReader::new(&stream).ok();
-    let any_buffer = own_buffer.is_none().then(|| ReadableStreamDefaultReader::new(&stream)).transpose()?;
+    let any_buffer = own_buffer
+        .is_none()
+        .then(|| ReadableStreamDefaultReader::new(&stream))
+        .transpose()?;
     let ask = |buffer: &Uint8Array| {
         own_buffer
             .as_ref()
@@ -83,8 +98,10 @@ async fn stream(blob: &Blob, input: &Input, intake: &mut Intake) -> Result<Optio
         if Reflect::get(&result, &"done".into())?.is_truthy() {
             break;
         }
-        let (slice, is_first) =
-            (Uint8Array::unchecked_from_js(Reflect::get(&result, &"value".into())?), buffer.is_empty());
+        let (slice, is_first) = (
+            Uint8Array::unchecked_from_js(Reflect::get(&result, &"value".into())?),
+            buffer.is_empty(),
+        );
         let length = slice.length() as usize;
         buffer.resize(buffer.len().max(length), 0);
         slice.copy_to(&mut buffer[..length]);
@@ -102,12 +119,18 @@ async fn stream(blob: &Blob, input: &Input, intake: &mut Intake) -> Result<Optio
 fn in_place(indexed: Indexed, blob: &Blob, input: &Input, head: &[u8]) -> Result<Vec<Entry>, JsValue> {
     #[cfg(feature = "extras")]
     if indexed == Indexed::Zip {
-        return Ok(crate::import::read_zip(input, blocks::Blocks::new(blob.clone())?, blob.size() as u64));
+        return Ok(crate::import::read_zip(
+            input,
+            blocks::Blocks::new(blob.clone())?,
+            blob.size() as u64,
+        ));
     }
     #[cfg(feature = "sqlite-worker")]
     if indexed == Indexed::Sqlite {
         let file = blocks::Blocks::new(blob.clone())?;
-        return Ok(crate::import::read_database(input, head, blob.size() as u64, || vfs::open(file)));
+        return Ok(crate::import::read_database(input, head, blob.size() as u64, || {
+            vfs::open(file)
+        }));
     }
     Ok(indexed.beyond_reach(input))
 }

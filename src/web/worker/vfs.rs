@@ -31,7 +31,10 @@ pub fn open(file: Blocks) -> rusqlite::Result<Connection> {
 }
 
 fn read_only<T>() -> VfsResult<T> {
-    Err(VfsError::new(VfsErrorCode::ReadOnly, "only the dropped file can be read".into()))
+    Err(VfsError::new(
+        VfsErrorCode::ReadOnly,
+        "only the dropped file can be read".into(),
+    ))
 }
 
 impl VfsFile for Blocks {
@@ -80,7 +83,12 @@ impl VfsStore for Dropped {
     type AppData = Unopened;
 
     fn open_file(file: &Unopened, _: OpenRequest<'_>) -> VfsResult<OpenedFile<Blocks>> {
-        file.take().map_or_else(read_only, |file| Ok(OpenedFile { file, access: OpenAccess::ReadOnly }))
+        file.take().map_or_else(read_only, |file| {
+            Ok(OpenedFile {
+                file,
+                access: OpenAccess::ReadOnly,
+            })
+        })
     }
 
     fn close_file(_: &Unopened, _: Option<&str>, _: Blocks, _: OpenOptions) -> VfsResult<()> {

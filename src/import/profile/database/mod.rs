@@ -17,7 +17,10 @@ pub fn in_memory(bytes: &[u8]) -> rusqlite::Result<Connection> {
     let mut connection = Connection::open_in_memory()?;
     // Bytes 18 and 19 ask for a write-ahead log, which a database in memory cannot have.
     let rest = bytes.get(20..).unwrap_or_default();
-    let patched = std::io::Read::chain(std::io::Read::chain(&bytes[..bytes.len().min(18)], &[1_u8, 1][..]), rest);
+    let patched = std::io::Read::chain(
+        std::io::Read::chain(&bytes[..bytes.len().min(18)], &[1_u8, 1][..]),
+        rest,
+    );
     connection.deserialize_read_exact(rusqlite::MAIN_DB, patched, rest.len() + 20, true)?;
     Ok(connection)
 }
@@ -25,23 +28,39 @@ pub fn in_memory(bytes: &[u8]) -> rusqlite::Result<Connection> {
 pub fn read(connection: rusqlite::Result<Connection>, file_name: &str) -> Reading {
     let read = || {
         let connection = connection?;
-        let database =
-            Database { connection: &connection, events: Accumulator::default(), rows: Map::default(), strings: "" };
+        let database = Database {
+            connection: &connection,
+            events: Accumulator::default(),
+            rows: Map::default(),
+            strings: "",
+        };
         if !columns(&connection, "StringIds")?.is_empty() {
-            nsys::read(Database { strings: "SELECT value FROM StringIds WHERE id = ?", ..database }, file_name)
-                .map(Some)
+            nsys::read(
+                Database {
+                    strings: "SELECT value FROM StringIds WHERE id = ?",
+                    ..database
+                },
+                file_name,
+            )
+            .map(Some)
         } else if !columns(&connection, "StringTable")?.is_empty() {
-            nvprof::read(Database { strings: "SELECT value FROM StringTable WHERE _id_ = ?", ..database }).map(Some)
+            nvprof::read(Database {
+                strings: "SELECT value FROM StringTable WHERE _id_ = ?",
+                ..database
+            })
+            .map(Some)
         } else {
             Ok(None)
         }
     };
     match read() {
         Ok(Some(run)) => Ok(Outcome::Read(vec![run])),
-        Ok(None) => Err(Refusal::Unrelated("This database is from neither nvprof nor Nsight Systems.".into())),
-        Err(error) => {
-            Err(Refusal::Broken(format!("The database is cut off or corrupt ({error}). Copy or export it again.")))
-        }
+        Ok(None) => Err(Refusal::Unrelated(
+            "This database is from neither nvprof nor Nsight Systems.".into(),
+        )),
+        Err(error) => Err(Refusal::Broken(format!(
+            "The database is cut off or corrupt ({error}). Copy or export it again."
+        ))),
     }
 }
 
@@ -63,7 +82,9 @@ impl Cells<'_> {
     }
 
     fn text(&self, column: usize) -> Option<std::borrow::Cow<'_, str>> {
-        let ValueRef::Text(bytes) = self.0.get_ref(column).ok()? else { return None };
+        let ValueRef::Text(bytes) = self.0.get_ref(column).ok()? else {
+            return None;
+        };
         Some(String::from_utf8_lossy(bytes))
     }
 
@@ -82,13 +103,20 @@ impl Cells<'_> {
     }
 
     fn work(&self, correlation: Option<i64>) -> Option<Work> {
-        self.interval().map(|(start, duration)| Work { start: Some(start), duration, correlation, ..Work::default() })
+        self.interval().map(|(start, duration)| Work {
+            start: Some(start),
+            duration,
+            correlation,
+            ..Work::default()
+        })
     }
 
     /// From the columns of `LAUNCH`.
     fn launch(&self, first: usize) -> Option<Launch> {
         let cell = |offset: usize| self.integer(first + offset).and_then(|value| u32::try_from(value).ok());
-        let shared_bytes = cell(7).zip(cell(8)).map(|(fixed, dynamic)| fixed.saturating_add(dynamic));
+        let shared_bytes = cell(7)
+            .zip(cell(8))
+            .map(|(fixed, dynamic)| fixed.saturating_add(dynamic));
         Some(Launch {
             grid: [cell(0)?, cell(1)?, cell(2)?],
             block: [cell(3)?, cell(4)?, cell(5)?],
@@ -117,7 +145,9 @@ impl Database<'_> {
                 .map_or("NULL".into(), |name| format!("[{name}]"))
         };
         let list: Vec<String> = wanted.split(' ').map(pick).collect();
-        let mut statement = self.connection.prepare(&format!("SELECT {} FROM {table}", list.join(",")))?;
+        let mut statement = self
+            .connection
+            .prepare(&format!("SELECT {} FROM {table}", list.join(",")))?;
         let mut rows = statement.query([])?;
         while let Some(row) = rows.next()? {
             visit(self, &Cells(row));
@@ -126,7 +156,9 @@ impl Database<'_> {
     }
 
     fn string(&self, id: i64) -> Option<String> {
-        self.connection.query_row(self.strings, [id], |row| Ok(Cells(row).text(0).map(Into::into))).ok()?
+        self.connection
+            .query_row(self.strings, [id], |row| Ok(Cells(row).text(0).map(Into::into)))
+            .ok()?
     }
 
     fn numbered_row(&mut self, group: Group, id: i64, gpu: Option<u16>, name: impl FnOnce(&Self) -> String) -> RowId {
@@ -139,7 +171,9 @@ impl Database<'_> {
     }
 
     fn named_row(&mut self, group: Group, id: i64, gpu: Option<u16>) -> RowId {
-        self.numbered_row(group, id, gpu, |database| database.string(id).unwrap_or_else(|| format!("(unnamed {id})")))
+        self.numbered_row(group, id, gpu, |database| {
+            database.string(id).unwrap_or_else(|| format!("(unnamed {id})"))
+        })
     }
 
     fn copy_row(&mut self, kind: Option<i64>, gpu: Option<u16>) -> RowId {
@@ -160,12 +194,17 @@ impl Database<'_> {
             "Unified DtoD",
         ];
         let kind = kind.filter(|kind| (0..KINDS.len() as i64).contains(kind)).unwrap_or(0);
-        self.numbered_row(Group::Gpu, !kind, gpu, |_| format!("[CUDA memcpy {}]", KINDS[kind as usize]))
+        self.numbered_row(Group::Gpu, !kind, gpu, |_| {
+            format!("[CUDA memcpy {}]", KINDS[kind as usize])
+        })
     }
 }
 
 /// The columns of a real table. A view could run any query, without end.
 fn columns(connection: &Connection, table: &str) -> rusqlite::Result<Vec<String>> {
     let query = "SELECT c.name FROM sqlite_schema t, pragma_table_info(t.name) c WHERE t.type = 'table' AND t.name = ?";
-    connection.prepare(query)?.query_map([table], |row| row.get(0))?.collect()
+    connection
+        .prepare(query)?
+        .query_map([table], |row| row.get(0))?
+        .collect()
 }

@@ -21,7 +21,9 @@ pub fn read(mut database: Database<'_>, file_name: &str) -> rusqlite::Result<Run
         &format!("{WORK} demangledName|shortName {LAUNCH}"),
         |database, cells| {
             let row = database.named_row(Group::Gpu, cells.integer(5)?, cells.gpu(4));
-            database.events.work(row, &cells.work(correlation(cells))?, || cells.launch(6));
+            database
+                .events
+                .work(row, &cells.work(correlation(cells))?, || cells.launch(6));
             Some(())
         },
     )?;
@@ -34,44 +36,89 @@ pub fn read(mut database: Database<'_>, file_name: &str) -> rusqlite::Result<Run
                 cells.integer(6) <= Some(10) && [7, 8].iter().any(|column| cells.integer(*column) == Some(PAGEABLE));
             database.events.work(
                 row,
-                &Work { bytes: cells.bytes(5), pageable, ..cells.work(correlation(cells))? },
+                &Work {
+                    bytes: cells.bytes(5),
+                    pageable,
+                    ..cells.work(correlation(cells))?
+                },
                 || None,
             );
             Some(())
         },
     )?;
-    database.scan("CUPTI_ACTIVITY_KIND_MEMSET", &format!("{WORK} bytes"), |database, cells| {
-        let row = database.events.row(Group::Gpu, MEMSET, cells.gpu(4));
-        database.events.work(row, &Work { bytes: cells.bytes(5), ..cells.work(correlation(cells))? }, || None);
-        Some(())
-    })?;
+    database.scan(
+        "CUPTI_ACTIVITY_KIND_MEMSET",
+        &format!("{WORK} bytes"),
+        |database, cells| {
+            let row = database.events.row(Group::Gpu, MEMSET, cells.gpu(4));
+            database.events.work(
+                row,
+                &Work {
+                    bytes: cells.bytes(5),
+                    ..cells.work(correlation(cells))?
+                },
+                || None,
+            );
+            Some(())
+        },
+    )?;
     database.scan(
         "CUPTI_ACTIVITY_KIND_RUNTIME",
         "start end correlationId globalTid nameId eventClass",
         |database, cells| {
-            let ((start, duration), thread) =
-                (cells.interval().filter(|_| cells.integer(5) != Some(BACKTRACE))?, cells.integer(3).unwrap_or(0));
+            let ((start, duration), thread) = (
+                cells.interval().filter(|_| cells.integer(5) != Some(BACKTRACE))?,
+                cells.integer(3).unwrap_or(0),
+            );
             let row = database.named_row(Group::Api, cells.integer(4)?, None);
-            database.events.call(row, &Span { thread, start, duration }, correlation(cells));
+            database.events.call(
+                row,
+                &Span {
+                    thread,
+                    start,
+                    duration,
+                },
+                correlation(cells),
+            );
             Some(())
         },
     )?;
-    database.scan("NVTX_EVENTS", "start end eventType globalTid text textId", |database, cells| {
-        let (start, duration) = cells.interval().filter(|_| matches!(cells.integer(2), Some(59 | 60 | 70 | 71)))?;
-        let row = match cells.text(4) {
-            Some(text) => database.events.row(Group::Range, &text, None),
-            None => database.named_row(Group::Range, cells.integer(5)?, None),
-        };
-        database.events.range(row, &Span { thread: cells.integer(3).unwrap_or(0), start, duration });
-        Some(())
-    })?;
+    database.scan(
+        "NVTX_EVENTS",
+        "start end eventType globalTid text textId",
+        |database, cells| {
+            let (start, duration) = cells
+                .interval()
+                .filter(|_| matches!(cells.integer(2), Some(59 | 60 | 70 | 71)))?;
+            let row = match cells.text(4) {
+                Some(text) => database.events.row(Group::Range, &text, None),
+                None => database.named_row(Group::Range, cells.integer(5)?, None),
+            };
+            database.events.range(
+                row,
+                &Span {
+                    thread: cells.integer(3).unwrap_or(0),
+                    start,
+                    duration,
+                },
+            );
+            Some(())
+        },
+    )?;
     let mut devices = Map::default();
     database.scan("TARGET_INFO_GPU", "id|deviceId name", |_, cells| {
         devices.insert(cells.gpu(0)?, cells.text(1)?.into_owned()).map(drop)
     })?;
     let profile = database.events.finish();
     let mut run = profile_run("nsys", "Nsight Systems database", Family::Nsys, Grade::Raw);
-    run.set("gpu", profile.gpus.first().and_then(|used| devices.get(&used.gpu)).map_or("", String::as_str));
+    run.set(
+        "gpu",
+        profile
+            .gpus
+            .first()
+            .and_then(|used| devices.get(&used.gpu))
+            .map_or("", String::as_str),
+    );
     run.set("profile", stem(file_name));
     Ok(with_profile(run, profile))
 }

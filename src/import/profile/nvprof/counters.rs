@@ -20,7 +20,12 @@ impl Counters {
         let by_kernel = header.contains(&"Invocations") && column(header, &["Metric Name", "Event Name"]).is_some();
         let by_launch = header.starts_with(&["Device", "Context", "Stream", "Kernel"]);
         let header = header.iter().map(|heading| (*heading).into()).collect();
-        (by_kernel || by_launch).then_some(Self { csv, header, units: Vec::new(), kernel: String::new() })
+        (by_kernel || by_launch).then_some(Self {
+            csv,
+            header,
+            units: Vec::new(),
+            kernel: String::new(),
+        })
     }
 
     pub fn row(&mut self, line: &str, events: &mut Accumulator, run: &mut Run) -> bool {
@@ -34,20 +39,30 @@ impl Counters {
         };
         let position = |heading: &str| self.header.iter().position(|known| known == heading);
         // A long description leaves a single space in text, so values are counted from the right.
-        let from_right =
-            |heading: &str| cells.get((cells.len() + position(heading)?).checked_sub(self.header.len())?).copied();
+        let from_right = |heading: &str| {
+            cells
+                .get((cells.len() + position(heading)?).checked_sub(self.header.len())?)
+                .copied()
+        };
         let cell = |heading: &str| cells.get(position(heading)?).copied();
         let kernel = cell("Kernel").unwrap_or(&self.kernel);
         if position("Invocations").is_some() {
-            let (Some(Ok(launches)), Some(name)) =
-                (cell("Invocations").map(str::parse::<u64>), cell("Metric Name").or(cell("Event Name")))
-            else {
+            let (Some(Ok(launches)), Some(name)) = (
+                cell("Invocations").map(str::parse::<u64>),
+                cell("Metric Name").or(cell("Event Name")),
+            ) else {
                 return false;
             };
-            let Some((value, unit)) = from_right("Avg").and_then(value) else { return false };
+            let Some((value, unit)) = from_right("Avg").and_then(value) else {
+                return false;
+            };
             let row = events.row(Group::Replayed, kernel, None);
             events.activity(row).calls = events.activity(row).calls.max(launches);
-            events.counter(row, counter(name.split(' ').next().unwrap_or(name), value, unit), launches);
+            events.counter(
+                row,
+                counter(name.split(' ').next().unwrap_or(name), value, unit),
+                launches,
+            );
         } else if cells.len() != self.header.len() || cell("Stream") == Some("Stream") {
             return false;
         } else if kernel.is_empty() {
@@ -55,15 +70,26 @@ impl Counters {
         } else {
             let row = events.row(Group::Replayed, kernel, None);
             events.activity(row).calls += 1;
-            for (at, (name, cell)) in
-                self.header.iter().zip(&cells).enumerate().skip(4).filter(|(_, (name, _))| *name != "Correlation_ID")
+            for (at, (name, cell)) in self
+                .header
+                .iter()
+                .zip(&cells)
+                .enumerate()
+                .skip(4)
+                .filter(|(_, (name, _))| *name != "Correlation_ID")
             {
                 if let Some((value, unit)) = value(cell) {
-                    events.counter(row, counter(name, value, self.units.get(at).map_or(unit, String::as_str)), 1);
+                    events.counter(
+                        row,
+                        counter(name, value, self.units.get(at).map_or(unit, String::as_str)),
+                        1,
+                    );
                 }
             }
         }
-        cell("Device").and_then(|device| device.rsplit_once(" (")).inspect(|(name, _)| run.set_if_missing("gpu", name));
+        cell("Device")
+            .and_then(|device| device.rsplit_once(" ("))
+            .inspect(|(name, _)| run.set_if_missing("gpu", name));
         true
     }
 }
@@ -77,7 +103,10 @@ fn value(cell: &str) -> Option<(f64, &str)> {
 }
 
 fn counter(name: &str, value: f64, unit: &str) -> crate::model::Counter {
-    match unit.strip_suffix("/s").and_then(|size| quantity::bytes_in(size, 1024.0)) {
+    match unit
+        .strip_suffix("/s")
+        .and_then(|size| quantity::bytes_in(size, 1024.0))
+    {
         Some(bytes) => quantity::counter(name, value * bytes, "B/s"),
         None => quantity::counter(name, value, unit),
     }

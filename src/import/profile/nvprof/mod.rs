@@ -39,7 +39,11 @@ struct Nvprof {
 impl Nvprof {
     /// The process that a message is about. An id comes back when a log holds several runs.
     fn process(&mut self, pid: &str, opens: bool) -> usize {
-        let known = self.by_pid.get(pid).copied().filter(|at| !(opens && self.processes[*at].has_results));
+        let known = self
+            .by_pid
+            .get(pid)
+            .copied()
+            .filter(|at| !(opens && self.processes[*at].has_results));
         known.unwrap_or_else(|| {
             self.processes.push(Process::new(pid));
             self.by_pid.insert(pid.into(), self.processes.len() - 1);
@@ -48,14 +52,21 @@ impl Nvprof {
     }
 
     fn message(&mut self, pid: &str, text: &str, line: u32) {
-        if let Some(command) =
-            text.strip_prefix("Profiling application:").or_else(|| Some(text.split_once(", command: ")?.1))
+        if let Some(command) = text
+            .strip_prefix("Profiling application:")
+            .or_else(|| Some(text.split_once(", command: ")?.1))
         {
             let at = self.process(pid, true);
             self.processes[at].run.set("command", command);
         } else if text.starts_with("Warning:") || text.starts_with("Error:") {
-            let at = if pid.is_empty() && !self.processes.is_empty() { self.current } else { self.process(pid, false) };
-            self.processes[at].run.notify(Notice::new(Level::Warning, format!("nvprof: {text}")).at(line));
+            let at = if pid.is_empty() && !self.processes.is_empty() {
+                self.current
+            } else {
+                self.process(pid, false)
+            };
+            self.processes[at]
+                .run
+                .notify(Notice::new(Level::Warning, format!("nvprof: {text}")).at(line));
             (self.current, self.warning_open) = (at, !text.ends_with('.'));
         } else if let Some(section) = section(text) {
             // Later sections can come without the process's id.
@@ -72,7 +83,11 @@ impl Nvprof {
 impl Scanner for Nvprof {
     fn line(&mut self, line: &str, number: u32) -> bool {
         let continues_warning = std::mem::take(&mut self.warning_open);
-        if self.processes.get_mut(self.current).is_some_and(|process| process.row(line, number)) {
+        if self
+            .processes
+            .get_mut(self.current)
+            .is_some_and(|process| process.row(line, number))
+        {
             return true;
         }
         if let Some((pid, text)) = message(line) {
@@ -80,14 +95,21 @@ impl Scanner for Nvprof {
             return false;
         }
         let Some(table) = process::table_under(line) else {
-            let warning = self.processes.get_mut(self.current).and_then(|process| process.run.notices.last_mut());
+            let warning = self
+                .processes
+                .get_mut(self.current)
+                .and_then(|process| process.run.notices.last_mut());
             if let Some(warning) = warning.filter(|_| continues_warning && line.trim_end().ends_with('.')) {
                 warning.text = format!("{} {}", warning.text, line.trim());
             }
             return false;
         };
         // A table pasted without its messages is a process of its own.
-        if !self.processes.get(self.current).is_some_and(|process| process.expects(&table)) {
+        if !self
+            .processes
+            .get(self.current)
+            .is_some_and(|process| process.expects(&table))
+        {
             if !table.stands_alone() {
                 return false;
             }
@@ -109,7 +131,12 @@ fn message(line: &str) -> Option<(&str, &str)> {
     line.match_indices("== ").find_map(|(at, _)| {
         let before_pid = line[..at].trim_end_matches(|c: char| c.is_ascii_digit());
         let is_prefix = before_pid.ends_with(if before_pid.len() == at { "======" } else { "==" });
-        is_prefix.then(|| (&line[before_pid.len()..at], line[at + 3..].trim().trim_end_matches([',', ';', '"'])))
+        is_prefix.then(|| {
+            (
+                &line[before_pid.len()..at],
+                line[at + 3..].trim().trim_end_matches([',', ';', '"']),
+            )
+        })
     })
 }
 

@@ -51,9 +51,17 @@ impl Table {
 
 pub fn table_under(line: &str) -> Option<Table> {
     let lower = line.to_ascii_lowercase();
-    if !["time(%)", "duration", "invocations", "avg size", "context", "gpu activities:", "api calls:"]
-        .iter()
-        .any(|word| lower.contains(word))
+    if ![
+        "time(%)",
+        "duration",
+        "invocations",
+        "avg size",
+        "context",
+        "gpu activities:",
+        "api calls:",
+    ]
+    .iter()
+    .any(|word| lower.contains(word))
     {
         return None;
     }
@@ -69,10 +77,16 @@ pub fn table_under(line: &str) -> Option<Table> {
     if let Some(table) =
         LaunchTable::under(&header).filter(|_| header.iter().any(|heading| heading.eq_ignore_ascii_case("start")))
     {
-        let ends = header
-            .iter()
-            .scan(0, |end, heading| line[*end..].find(heading).map(|at| *end += at + heading.len()).map(|()| *end));
-        return Some(Table::Trace(Box::new(table), csv.map_or_else(|| Cells::Aligned(ends.collect()), Cells::Csv)));
+        let ends = header.iter().scan(0, |end, heading| {
+            line[*end..]
+                .find(heading)
+                .map(|at| *end += at + heading.len())
+                .map(|()| *end)
+        });
+        return Some(Table::Trace(
+            Box::new(table),
+            csv.map_or_else(|| Cells::Aligned(ends.collect()), Cells::Csv),
+        ));
     }
     if header.contains(&"Avg Size") {
         Some(Table::Unified(csv))
@@ -116,7 +130,9 @@ impl Process {
 
     /// Takes in `Device "Tesla K20m (0)"`.
     pub fn set_device(&mut self, text: &str) {
-        let Some((name, index)) = text.split('"').nth(1).and_then(|device| device.rsplit_once(" (")) else { return };
+        let Some((name, index)) = text.split('"').nth(1).and_then(|device| device.rsplit_once(" (")) else {
+            return;
+        };
         self.run.set_if_missing("gpu", name);
         if self.section != Section::Other {
             (self.gpu, self.announced) = (index.trim_end_matches(')').parse().ok(), true);
@@ -134,11 +150,18 @@ impl Process {
             Some(Table::Trace(table, Cells::Csv(csv))) => table.row(&csv.split(line), &mut self.events),
             Some(Table::Trace(table, Cells::Aligned(ends))) => table.row(&cut_at(line, ends), &mut self.events),
             Some(Table::Counters(table)) => table.row(line, &mut self.events, &mut self.run),
-            Some(Table::Unified(csv)) => unified::row(line, csv.as_mut()).map(|row| self.printed.push(row)).is_some(),
+            Some(Table::Unified(csv)) => unified::row(line, csv.as_mut())
+                .map(|row| self.printed.push(row))
+                .is_some(),
             Some(Table::Summary(table)) => {
-                let Some(row) =
-                    table.row(line, if let Section::Main(group) = self.section { group } else { Group::Range })
-                else {
+                let Some(row) = table.row(
+                    line,
+                    if let Section::Main(group) = self.section {
+                        group
+                    } else {
+                        Group::Range
+                    },
+                ) else {
                     return false;
                 };
                 self.add(row.activity, row.percent, row.starts_group, number);
@@ -174,15 +197,23 @@ impl Process {
 
     fn check_shares(&mut self) {
         let table = self.printed.last().map_or("", |last| last.group.label());
-        self.shares.shortfall(table).into_iter().for_each(|notice| self.run.notify(notice));
+        self.shares
+            .shortfall(table)
+            .into_iter()
+            .for_each(|notice| self.run.notify(notice));
     }
 
     fn close(&mut self) {
         self.check_shares();
         if let Some(Table::Trace(table, _)) = self.table.take() {
-            self.run.set_if_missing("gpu", table.gpu_name.as_deref().unwrap_or_default());
+            self.run
+                .set_if_missing("gpu", table.gpu_name.as_deref().unwrap_or_default());
             if self.printed.is_empty() {
-                let format = if table.is_on_gpu() { "nvprof GPU trace" } else { "nvprof API trace" };
+                let format = if table.is_on_gpu() {
+                    "nvprof GPU trace"
+                } else {
+                    "nvprof API trace"
+                };
                 (self.run.sources[0].format, self.run.sources[0].grade) = (format.into(), Grade::Raw);
             }
         }
@@ -191,12 +222,18 @@ impl Process {
     pub fn finish(mut self) -> Option<Run> {
         self.close();
         let lost = self.run.notices.iter().any(|notice| {
-            ["invalid records", "invalid timestamps"].iter().any(|mark| notice.text.to_lowercase().contains(mark))
+            ["invalid records", "invalid timestamps"]
+                .iter()
+                .any(|mark| notice.text.to_lowercase().contains(mark))
         });
         if lost {
-            self.run.note(Level::Partial, "nvprof dropped records, so totals are too low.");
+            self.run
+                .note(Level::Partial, "nvprof dropped records, so totals are too low.");
         }
-        let mut profile = Profile { activities: self.printed, ..Profile::default() };
+        let mut profile = Profile {
+            activities: self.printed,
+            ..Profile::default()
+        };
         profile.complete_with(self.events.finish());
         self.has_results.then(|| with_profile(self.run, profile))
     }

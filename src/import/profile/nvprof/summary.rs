@@ -33,16 +33,31 @@ impl Summary {
                     .zip(HEADINGS)
                     .all(|(word, heading)| word.eq_ignore_ascii_case(heading))
         };
-        let mut table = Self { csv: None, units: [None; 4], label: String::new() };
+        let mut table = Self {
+            csv: None,
+            units: [None; 4],
+            label: String::new(),
+        };
         if is_header(&line.split_whitespace().collect::<Vec<_>>()) && line.contains(' ') {
             return Some(table);
         }
-        if let Some(columns) =
-            HEADINGS.iter().map(|name| header.iter().position(|heading| heading.eq_ignore_ascii_case(name))).collect()
+        if let Some(columns) = HEADINGS
+            .iter()
+            .map(|name| header.iter().position(|heading| heading.eq_ignore_ascii_case(name)))
+            .collect()
         {
-            return Some(Self { csv: Some((CsvLine::under(line)?, columns, column(header, &["Type"]))), ..table });
+            return Some(Self {
+                csv: Some((CsvLine::under(line)?, columns, column(header, &["Type"]))),
+                ..table
+            });
         }
-        table.row(line, Group::Gpu).filter(|row| row.starts_group).map(|_| Self { label: String::new(), ..table })
+        table
+            .row(line, Group::Gpu)
+            .filter(|row| row.starts_group)
+            .map(|_| Self {
+                label: String::new(),
+                ..table
+            })
     }
 
     pub fn row(&mut self, line: &str, unlabelled: Group) -> Option<Row> {
@@ -50,13 +65,23 @@ impl Summary {
             Some((csv, columns, typed)) => {
                 let cells = csv.split(line);
                 let cell = |column: usize| cells.get(column).copied().unwrap_or_default();
-                (typed.map(cell), std::array::from_fn(|at| cell(columns[at])), cell(columns[6]))
+                (
+                    typed.map(cell),
+                    std::array::from_fn(|at| cell(columns[at])),
+                    cell(columns[6]),
+                )
             }
             None => {
                 let text = line.trim_start();
-                let labelled = text.starts_with(char::is_alphabetic).then(|| text.split_once(':')).flatten();
-                let words: Vec<&str> =
-                    if text.starts_with('%') { text.split_whitespace().collect() } else { Vec::new() };
+                let labelled = text
+                    .starts_with(char::is_alphabetic)
+                    .then(|| text.split_once(':'))
+                    .flatten();
+                let words: Vec<&str> = if text.starts_with('%') {
+                    text.split_whitespace().collect()
+                } else {
+                    Vec::new()
+                };
                 if let ["%", time, avg, min, max] = words[..] {
                     self.units = [time, avg, min, max].map(quantity::nanoseconds_in);
                 }
@@ -70,8 +95,13 @@ impl Summary {
         }
         let percent = quantity::number(percent.trim_end_matches('%'))?;
         let calls: u64 = quantity::number(calls).filter(|calls| calls.fract() == 0.0 && !name.is_empty())? as u64;
-        let times = [time, avg, min, max].into_iter().zip(self.units).map(|(cell, unit)| quantity::time(cell, unit));
-        let [total, avg, min, max] = times.collect::<Option<Vec<u64>>>()?[..] else { return None };
+        let times = [time, avg, min, max]
+            .into_iter()
+            .zip(self.units)
+            .map(|(cell, unit)| quantity::time(cell, unit));
+        let [total, avg, min, max] = times.collect::<Option<Vec<u64>>>()?[..] else {
+            return None;
+        };
         // From 1,000 s on the total keeps one or two digits.
         let is_coarse = time.split_once("e+").is_some_and(|(digits, _)| digits.len() <= 3);
         let total = if is_coarse { avg.saturating_mul(calls) } else { total };
@@ -85,15 +115,30 @@ impl Summary {
         } else {
             names::usual(group, name)
         };
-        let activity =
-            Activity { calls, total: Some(total), min: Some(min), max: Some(max), ..Activity::new(group, &name) };
-        Some(Row { activity, percent, starts_group })
+        let activity = Activity {
+            calls,
+            total: Some(total),
+            min: Some(min),
+            max: Some(max),
+            ..Activity::new(group, &name)
+        };
+        Some(Row {
+            activity,
+            percent,
+            starts_group,
+        })
     }
 }
 
 fn group(label: &str) -> Option<Group> {
     let label = label.to_ascii_lowercase();
-    let known = [("gpu activities", Group::Gpu), ("api calls", Group::Api), ("range", Group::Range)];
-    let found = known.into_iter().find(|(text, _)| label.trim_end_matches(':').ends_with(text));
+    let known = [
+        ("gpu activities", Group::Gpu),
+        ("api calls", Group::Api),
+        ("range", Group::Range),
+    ];
+    let found = known
+        .into_iter()
+        .find(|(text, _)| label.trim_end_matches(':').ends_with(text));
     (!label.is_empty()).then(|| found.map_or(Group::Directive, |found| found.1))
 }
