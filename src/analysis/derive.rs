@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::Limit;
-use crate::model::{Kind, Ordered, Record, Requests, Run, Stat, Tag};
+use crate::model::{Kind, Record, Requests, Run, Stat, Tag};
 
 /// Mean utilisation, in percent, from which a GPU counts as serving the run.
 const BUSY: f64 = 5.0;
@@ -114,7 +114,7 @@ pub fn gpus(run: &Run) -> Vec<u16> {
     run.records
         .iter()
         .filter_map(|record| record.tag.gpu)
-        .ordered()
+        .sorted()
         .dedup()
         .collect()
 }
@@ -127,7 +127,7 @@ pub fn busy_gpus(run: &Run) -> Vec<u16> {
             .split(',')
             .filter_map(|gpu| gpu.trim().parse().ok())
             .filter(|gpu| all.contains(gpu))
-            .distinct()
+            .unique()
             .collect();
     }
     let used: Vec<u16> = all

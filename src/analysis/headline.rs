@@ -1,7 +1,9 @@
 //! The few metrics that lead each view and decide verdicts.
 
+use itertools::Itertools;
+
 use super::{Directions, direction};
-use crate::model::{Direction, Kind, Ordered, Run, Set, Stat, Tag};
+use crate::model::{Direction, Kind, Run, Set, Stat, Tag};
 
 pub const LATENCIES: [&str; 3] = ["time_to_first_token", "inter_token_latency", "request_latency"];
 
@@ -65,6 +67,6 @@ pub fn of_runs(runs: &[&Run], directions: &Directions) -> Vec<Tag> {
         )
     };
     let unlike = runs.iter().filter(|run| runs.len() < 2000 || shapes.insert(shape(run)));
-    let tags = unlike.flat_map(|run| of_run(run, directions)).distinct();
-    tags.ordered_by_key(|tag| tag.listing_order()).collect()
+    let tags = unlike.flat_map(|run| of_run(run, directions)).unique();
+    tags.sorted_by_cached_key(|tag| tag.listing_order()).collect()
 }

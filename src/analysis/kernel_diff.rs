@@ -1,6 +1,8 @@
 //! A change in GPU time, kernel by kernel. The rows add up to the change in the total.
 
-use crate::model::{Group, Map, Order, Ordered, Run, Sym, kernel_name};
+use itertools::Itertools;
+
+use crate::model::{Group, Map, Run, Sym, kernel_name};
 
 #[derive(Clone, Copy, Default)]
 pub struct Row {
@@ -86,14 +88,14 @@ pub fn diff(sides: &[Vec<&Run>; 2]) -> Vec<Row> {
         .iter()
         .filter(|row| uncut(&row.name).is_some())
         .map(|row| instance(&row.name))
-        .ordered()
+        .sorted()
         .collect();
     if !stems.is_empty() {
         // A cut can fall inside a word that `instance` would have rewritten, so a stem's last word is not compared.
         let stems: Vec<&str> = stems
             .iter()
             .map(|stem| stem.rfind([',', '<']).map_or(stem.as_str(), |end| &stem[..=end]))
-            .ordered()
+            .sorted()
             .collect();
         let stem = |name: String| {
             stems[..stems.partition_point(|stem| **stem <= *name)]
@@ -105,7 +107,7 @@ pub fn diff(sides: &[Vec<&Run>; 2]) -> Vec<Row> {
     }
     alone = regroup(alone, &mut rows, |name| kernel_name::base(uncut(name).unwrap_or(name)));
     rows.extend(alone);
-    rows.order_by(|a, b| b.change().abs().total_cmp(&a.change().abs()));
+    rows.sort_by(|a, b| b.change().abs().total_cmp(&a.change().abs()));
     rows
 }
 

@@ -15,7 +15,9 @@ use std::cmp::Ordering;
 
 pub use condition::{Condition, Limit, contains};
 
-use crate::model::{Direction, Map, Ordered, Run, Sym, Tag, dimension};
+use itertools::Itertools;
+
+use crate::model::{Direction, Map, Run, Sym, Tag, dimension};
 
 /// The directions that the user has given to metrics.
 pub type Directions = Map<Sym, Direction>;
@@ -31,7 +33,7 @@ pub fn group<'a>(runs: &[&'a Run], keys: &[Sym]) -> Vec<(Vec<Option<Sym>>, Vec<&
         .for_each(|run| groups.entry(run.values_of(keys)).or_default().push(run));
     groups
         .into_iter()
-        .ordered_by(|a, b| compare_values(&a.0, &b.0))
+        .sorted_by(|a, b| compare_values(&a.0, &b.0))
         .collect()
 }
 
@@ -62,6 +64,6 @@ pub fn tags(runs: &[&Run]) -> Map<Tag, (Sym, usize)> {
         .flat_map(|run| &run.records)
         .for_each(|record| tags.entry(record.tag).or_insert((record.unit, 0)).1 += 1);
     tags.into_iter()
-        .ordered_by_key(|(tag, _)| tag.listing_order())
+        .sorted_by_cached_key(|(tag, _)| tag.listing_order())
         .collect()
 }

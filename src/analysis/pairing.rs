@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::{describe, group};
 use crate::{
     join::{Keys, names},
-    model::{Map, Ordered, Role, Run, Sym, Tag},
+    model::{Map, Role, Run, Sym, Tag},
 };
 
 const FILES: [&str; 2] = ["run_folder", "file"];
@@ -23,14 +23,14 @@ pub fn pair<'a>(sides: [&[&'a Run]; 2], keys: &Keys) -> Pairing<'a> {
     let varying = |roles: &[Role]| {
         (0..2)
             .flat_map(|side| keys.varying(sides[side], roles))
-            .distinct()
+            .unique()
             .collect::<Vec<Sym>>()
     };
     let (configurations, loads) = (
         varying(&[Role::Configuration]),
-        (0..2).flat_map(|side| keys.loads(sides[side])).distinct().collect_vec(),
+        (0..2).flat_map(|side| keys.loads(sides[side])).unique().collect_vec(),
     );
-    let on = configurations.iter().chain(&loads).copied().distinct().collect_vec();
+    let on = configurations.iter().chain(&loads).copied().unique().collect_vec();
     let mut candidates: Map<_, _> = group(sides[1], &on)
         .into_iter()
         .map(|(values, runs)| (values, Some(runs)))

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Limit;
-use crate::model::{Order, Run, Tag};
+use crate::model::{Run, Tag};
 
 /// Values count as their logarithm down to about here. Zero is then the best of a cost and the worst of a gain.
 const FLOOR: f64 = 1e-9;
@@ -37,7 +37,7 @@ pub fn rank<'a>(runs: &[&'a Run], objectives: &[Objective], limits: &[Limit]) ->
         .iter()
         .map(|run| (score(run, objectives).unwrap_or(f64::NEG_INFINITY), *run))
         .collect();
-    scored.order_by(|a, b| b.0.total_cmp(&a.0).then_with(|| a.1.name.cmp(&b.1.name)));
+    scored.sort_by(|a, b| b.0.total_cmp(&a.0).then_with(|| a.1.name.cmp(&b.1.name)));
     let (passing, failing): (Vec<&Run>, Vec<&Run>) = scored
         .into_iter()
         .map(|entry| entry.1)

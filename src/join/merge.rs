@@ -4,7 +4,7 @@ use std::{cmp::Reverse, mem};
 
 use itertools::Itertools;
 
-use crate::model::{Grade, Level, Map, Notice, Order, Ordered, Record, Run, SetBy, Source, Tag};
+use crate::model::{Grade, Level, Map, Notice, Record, Run, SetBy, Source, Tag};
 
 const USAGE_TOLERANCE: f64 = 0.05;
 
@@ -23,7 +23,7 @@ pub fn merge(run: &mut Run, mut other: Run) {
         .iter()
         .chain(&other.sources)
         .copied()
-        .ordered_by_key(rank)
+        .sorted_by_cached_key(rank)
         .collect();
     let renumbered = |part: &Run| {
         let place = |record: &Record| {
@@ -54,14 +54,14 @@ pub fn merge(run: &mut Run, mut other: Run) {
     run.detail.telemetry.extend(other.detail.telemetry);
     run.own_keys.extend(other.own_keys);
     other.notices.into_iter().for_each(|notice| run.notify(notice));
-    run.notices.order_by_key(|notice| notice.file);
+    run.notices.sort_by_cached_key(|notice| notice.file);
     // A profile with single launches has all that its summary has, to the nanosecond.
     let mut profiles = run
         .profile
         .take()
         .into_iter()
         .chain(other.profile)
-        .ordered_by_key(|profile| profile.gpus.is_empty());
+        .sorted_by_cached_key(|profile| profile.gpus.is_empty());
     if let Some(mut profile) = profiles.next() {
         profiles.for_each(|other| profile.complete_with(*other));
         run.records.clear();
@@ -72,7 +72,7 @@ pub fn merge(run: &mut Run, mut other: Run) {
 /// Puts dimensions in an order that does not depend on which files a run had.
 pub fn sort_dimensions(run: &mut Run) {
     run.dimensions
-        .order_by_key(|dimension| (crate::model::dimension::position(&dimension.key), dimension.key));
+        .sort_by_cached_key(|dimension| (crate::model::dimension::position(&dimension.key), dimension.key));
 }
 
 /// Each metric comes whole from the best grade of file that has it; within a grade, more digits win.
@@ -88,7 +88,7 @@ fn best_records(mut records: Vec<Record>, sources: &[Source]) -> Vec<Record> {
             .or_insert(grade(record));
     }
     records.retain(|record| best[&(record.tag.metric, record.tag.gpu)] == grade(record));
-    records.order_by_key(|record| {
+    records.sort_by_cached_key(|record| {
         (
             record.tag.order(),
             Reverse(format!("{:e}", record.value).len()),

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::Keys;
 use crate::model::{
-    Kind, Map, Order, Ordered, Role, Run, Status, Sym,
+    Kind, Map, Role, Run, Status, Sym,
     dimension::{LOADS, phrase},
 };
 
@@ -44,7 +44,7 @@ fn split(runs: &[&Run], mut groups: Vec<Vec<usize>>, keys: &[Sym], parts: &mut [
 
 fn regroup<K: Ord>(groups: Vec<Vec<usize>>, key: impl Fn(usize) -> K) -> Vec<Vec<usize>> {
     let parts = |mut group: Vec<usize>| {
-        group.order_by_key(|at| key(*at));
+        group.sort_by_cached_key(|at| key(*at));
         group.chunk_by(|a, b| key(*a) == key(*b)).map(Vec::from).collect_vec()
     };
     groups.into_iter().flat_map(parts).collect()
@@ -57,7 +57,7 @@ pub fn assign(runs: &mut [Run], keys: &Keys) {
         .flat_map(|run| &run.dimensions)
         .filter(|dimension| dimension.private)
         .map(|dimension| dimension.key)
-        .distinct()
+        .unique()
         .collect();
     let (late, configurations): (Vec<Sym>, Vec<Sym>) = keys
         .varying(&all, &[Role::Configuration])

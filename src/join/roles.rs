@@ -1,7 +1,9 @@
 //! The dimensions of a set of runs: their roles, and which of them vary.
 
+use itertools::Itertools;
+
 use crate::model::{
-    Map, Ordered, Role, Run, Set, Sym,
+    Map, Role, Run, Set, Sym,
     dimension::{self, CONFIGURATIONS, LOADS},
 };
 
@@ -30,7 +32,7 @@ impl Keys {
             .map(|key| (key, chosen.get(&key).copied().unwrap_or_else(|| role(key))));
         Self(
             roles
-                .ordered_by_key(|(key, role)| {
+                .sorted_by_cached_key(|(key, role)| {
                     (
                         *role,
                         dimension::position(key),

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::format::count;
 use crate::{
-    model::{Ordered, Run},
+    model::Run,
     report::{
         Report,
         share::{Choices, DIGITS, has_detail},
@@ -36,7 +36,7 @@ pub fn contents(whole: &Report, shared: &Report, choices: Choices) -> Vec<String
     let private = dimensions
         .filter(|dimension| dimension.private)
         .map(|dimension| dimension.key)
-        .distinct()
+        .unique()
         .join(", ");
     let lines = [
         Some(format!(

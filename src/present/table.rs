@@ -8,7 +8,7 @@ use super::{
     format::{self, Scale},
 };
 use crate::{
-    model::{Order, Run, RunId, Sym, Tag, dimension, kernel_name},
+    model::{Run, RunId, Sym, Tag, dimension, kernel_name},
     report::{Page, View},
     stats,
 };
@@ -332,7 +332,7 @@ impl<'a> Source<'a> {
     fn sorted(&self, column: usize, descending: bool) -> Vec<usize> {
         let values = (0..self.length).map(|row| (row, (self.cell)(row, column).value));
         let (empty, mut filled): (Vec<_>, Vec<_>) = values.partition(|(_, value)| matches!(value, Value::Empty));
-        filled.order_by(|a, b| {
+        filled.sort_by(|a, b| {
             if descending {
                 compare(&b.1, &a.1)
             } else {

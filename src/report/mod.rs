@@ -12,6 +12,8 @@ use std::sync::Arc;
 
 pub use view::{Page, Side, View};
 
+use itertools::Itertools;
+
 use crate::{
     analysis::{
         Condition, Directions, Limit,
@@ -19,7 +21,7 @@ use crate::{
         derive::derive,
     },
     join::{self, Keys},
-    model::{Kind, Map, Ordered, Record, Role, Run, RunId, SetBy, Status, Sym, Tag},
+    model::{Kind, Map, Record, Role, Run, RunId, SetBy, Status, Sym, Tag},
 };
 
 /// Words in the name of what is likely the baseline.
@@ -128,7 +130,7 @@ impl Report {
         self.runs
             .iter()
             .for_each(|run| *kinds.entry(run.kind).or_default() += 1);
-        kinds.into_iter().ordered().collect()
+        kinds.into_iter().sorted().collect()
     }
 
     /// The kind of run that tables and charts show. Kinds share too few metrics to be shown together.

@@ -6,7 +6,7 @@ use super::{Page, Report, Side, View, file};
 use crate::{
     analysis::{group, sweep},
     join::{self, Fate, Logged},
-    model::{Entry, MAX_RUNS, Order, Outcome, Role, Run, RunId, Set, SetBy, Sym},
+    model::{Entry, MAX_RUNS, Outcome, Role, Run, RunId, Set, SetBy, Sym},
 };
 
 impl Report {
@@ -14,7 +14,7 @@ impl Report {
     pub fn add(&mut self, mut entries: Vec<Entry>) -> Vec<Logged> {
         let (mut log, before) = (Vec::new(), self.runs.len());
         // Workers finish in any order.
-        entries.order_by(|a, b| natord::compare(&a.path, &b.path));
+        entries.sort_by(|a, b| natord::compare(&a.path, &b.path));
         let mut brought_view = false;
         entries.retain(|entry| {
             let Outcome::Report(text) = &entry.outcome else {

@@ -3,7 +3,7 @@
 use super::{Page, Report, Side};
 use crate::{
     analysis::{contains, headline},
-    model::{Detail, Map, Order, Record, Role, Run, Set, SetBy, Sym, privacy::without_locations},
+    model::{Detail, Map, Record, Role, Run, Set, SetBy, Sym, privacy::without_locations},
     stats::round_significant,
 };
 
@@ -149,7 +149,7 @@ fn lighten(run: &mut Run) {
     };
     (run.sources, run.own_keys) = Default::default();
     // In one order, runs with the same tags share their list of them.
-    run.records.order_by_key(|record| record.tag.listing_order());
+    run.records.sort_by_cached_key(|record| record.tag.listing_order());
     run.notices
         .iter_mut()
         .for_each(|notice| (notice.file, notice.line) = Default::default());

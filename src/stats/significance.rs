@@ -1,7 +1,6 @@
 //! Whether two sets of repeats differ by more than their noise.
 
 use super::mean;
-use crate::model::Order;
 
 /// The chance of reporting any change between equal builds. Half the usual 5%, as real noise is not quite log-normal.
 pub const FALSE_ALARMS: f64 = 0.025;
@@ -40,7 +39,7 @@ pub fn welch(a: &[f64], b: &[f64]) -> Welch {
 /// Holm's adjustment of p-values for being tested together, in the order given.
 pub fn holm(p: &[f64]) -> Vec<f64> {
     let mut order: Vec<usize> = (0..p.len()).collect();
-    order.order_by(|&a, &b| p[a].total_cmp(&p[b]));
+    order.sort_by(|&a, &b| p[a].total_cmp(&p[b]));
     let (mut adjusted, mut floor) = (vec![1.0; p.len()], 0.0_f64);
     for (rank, at) in order.into_iter().enumerate() {
         floor = floor.max(p[at] * (p.len() - rank) as f64);

@@ -1,7 +1,7 @@
 //! Adds up a profiler's events into the rows of a profile.
 
 use super::{attribution::Attribution, names, sorted_log::SortedLog, timeline::Timeline};
-use crate::model::{Activity, Counter, Group, Launch, Map, Order, Profile, Sym};
+use crate::model::{Activity, Counter, Group, Launch, Map, Profile, Sym};
 
 /// Ranges named after a request or a step number would otherwise grow without bound.
 const MAX_ROWS: usize = 250_000;
@@ -158,7 +158,7 @@ impl Accumulator {
         self.attribution.apply(work, &mut activities);
         let gpus = self.timeline.finish(&activities);
         activities.retain(|activity| activity.calls > 0);
-        activities.order_by_key(|activity| (activity.group, std::cmp::Reverse(activity.total)));
+        activities.sort_by_cached_key(|activity| (activity.group, std::cmp::Reverse(activity.total)));
         Profile {
             activities,
             gpus,

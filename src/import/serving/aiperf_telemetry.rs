@@ -3,7 +3,7 @@
 use super::{serving_run, statistics};
 use crate::{
     import::registry::Gatherer,
-    model::{Family, Grade, Input, Map, Order, Outcome, Run, Sym, Tag, Telemetry, unit},
+    model::{Family, Grade, Input, Map, Outcome, Run, Sym, Tag, Telemetry, unit},
     source::json::{Json, Lookup},
     stats,
 };
@@ -82,7 +82,7 @@ impl Gatherer for Samples {
                     .measure(Tag { stat, ..tag }, value, &format!("telemetry_data.{name}"));
             }
             if CHARTED.contains(&tag.metric.as_str()) && !samples.is_empty() {
-                samples.order_by_key(|sample| sample.0);
+                samples.sort_by_cached_key(|sample| sample.0);
                 let mean = |chunk: &[(i64, f64)]| chunk.iter().map(|sample| sample.1).sum::<f64>() / chunk.len() as f64;
                 let points = samples
                     .chunks(samples.len().div_ceil(MOST_POINTS))

@@ -7,7 +7,7 @@ use crate::{
         registry::Gatherer,
     },
     model::{
-        Family, Grade, Input, Kind, Order, Outcome, Run, Stat, Tag,
+        Family, Grade, Input, Kind, Outcome, Run, Stat, Tag,
         dimension::snake_case,
         unit::{split_heading, split_quantity},
     },
@@ -55,7 +55,7 @@ pub const PERF_ANALYZER: Mapping = Mapping {
                         .and_then(|(uuid, value)| Some((uuid, value.parse().ok()?)))
                 })
                 .collect();
-            readings.order_by_key(|reading| reading.0);
+            readings.sort_by_cached_key(|reading| reading.0);
             (0..=u16::MAX)
                 .zip(readings)
                 .for_each(|(gpu, (_, value))| run.measure(Tag::parse(tag).on(Some(gpu)), value * factor, column));

@@ -8,7 +8,7 @@ use crate::{
         compare::{Change, Comparison, Pair, REPEATS_FOR_A_TEST, Verdict},
         group,
     },
-    model::{Level, Map, Notice, Ordered, Role, Run, Sym},
+    model::{Level, Map, Notice, Role, Run, Sym},
     present::{
         Block, Control, Tone, Widget,
         chart::{Bar, Bars, GREY, RED},
@@ -85,7 +85,7 @@ fn controls(sheet: &Sheet<'_>, sides: &[Side]) -> Vec<Control> {
         .chain(singles)
         .chain(sides.iter().copied())
         .map(|side| (value(&side), format::clipped(&label(&side), 80)))
-        .distinct()
+        .unique()
         .collect_vec();
     let picker = |at: usize| {
         let (all, chosen) = (sides.to_vec(), sides.get(at).map(value).unwrap_or_default());
@@ -196,7 +196,7 @@ fn caveats(comparison: &Comparison<'_>, names: &[String; 2]) -> Vec<Notice> {
         .iter()
         .flat_map(|pair| &pair.obstacles)
         .map(|obstacle| &obstacle.reason)
-        .distinct()
+        .unique()
         .take(10);
     let unpaired = comparison
         .unpaired

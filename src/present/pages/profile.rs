@@ -1,9 +1,11 @@
 //! A profile in the Run view: findings, charts, then the tables.
 
+use itertools::Itertools;
+
 use super::{Drawing, Sheet, profile_tables, timeline};
 use crate::{
     analysis::findings::{self, Finding},
-    model::{Category, Group, Ordered, Profile, kernel_name},
+    model::{Category, Group, Profile, kernel_name},
     present::{
         Block,
         chart::{Bar, Bars},
@@ -99,7 +101,7 @@ fn top_kernels(profile: &Profile, total: u64) -> Drawing {
     let top = profile
         .group(Group::Gpu)
         .filter(|activity| activity.category.is_kernel())
-        .ordered_by_key(|activity| std::cmp::Reverse(activity.total))
+        .sorted_by_cached_key(|activity| std::cmp::Reverse(activity.total))
         .take(TOP);
     let on_gpu = |gpu: Option<u16>| {
         gpu.filter(|_| profile.gpus.len() > 1)
@@ -128,7 +130,7 @@ fn categories(profile: &Profile, total: u64) -> Drawing {
     let times = Category::ALL
         .iter()
         .filter_map(|&category| Some((time(&|other| other == category)?, category)))
-        .ordered()
+        .sorted()
         .rev();
     let label = |category: Category| {
         if category == Category::Other {

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::Sheet;
 use crate::{
     analysis::contains,
-    model::{Activity, Group, Map, Ordered, Profile, Sym, kernel_name, unit},
+    model::{Activity, Group, Map, Profile, Sym, kernel_name, unit},
     present::{
         Block, Control, Tone, Widget, format,
         table::{Cell, Column, Source, Value},
@@ -66,7 +66,7 @@ pub fn write(sheet: &mut Sheet<'_>, profile: &Profile) {
         .activities
         .iter()
         .filter_map(|row| row.gpu)
-        .distinct()
+        .unique()
         .nth(1)
         .is_some();
     let table = |sheet: &mut Sheet<'_>,
@@ -121,7 +121,7 @@ pub fn write(sheet: &mut Sheet<'_>, profile: &Profile) {
         let main = rows(&|row| groups.contains(&row.group) && view.group.is_none_or(|group| group == row.group));
         let main = main
             .into_iter()
-            .ordered_by_key(|row| (row.group, std::cmp::Reverse(row.total)))
+            .sorted_by_cached_key(|row| (row.group, std::cmp::Reverse(row.total)))
             .collect_vec();
         table(
             sheet,
@@ -213,7 +213,7 @@ pub fn write(sheet: &mut Sheet<'_>, profile: &Profile) {
             let rows = rows
                 .iter()
                 .copied()
-                .ordered_by_key(|row| std::cmp::Reverse((row.attributed.map(|time| time.total), row.total)))
+                .sorted_by_cached_key(|row| std::cmp::Reverse((row.attributed.map(|time| time.total), row.total)))
                 .collect_vec();
             table(sheet, group.key(), group.label(), fields, &rows, &[]);
         };

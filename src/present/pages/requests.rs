@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::{Drawing, Sheet, colour_of};
 use crate::{
     analysis::{Limit, derive, headline::LATENCIES},
-    model::{Histogram, Ordered, Request, Requests, Run, Tag, unit},
+    model::{Histogram, Request, Requests, Run, Tag, unit},
     present::{
         Block, Control, Widget,
         chart::{Axis, Plot, RED, Series, Style},
@@ -232,7 +232,7 @@ fn busy_controls(run: &Run, gpus: &[u16]) -> Vec<Control> {
             &format!("Count GPU {gpu}"),
             Widget::Toggle(busy.contains(&gpu)),
             move |report, _| {
-                report.set_dimension(|run| run.id == id, "busy_gpus", &toggled.iter().ordered().join(","));
+                report.set_dimension(|run| run.id == id, "busy_gpus", &toggled.iter().sorted().join(","));
                 Ok(())
             },
         )
@@ -266,7 +266,7 @@ fn telemetry(run: &Run) -> Vec<Drawing> {
         .telemetry
         .iter()
         .map(|series| series.metric)
-        .distinct()
+        .unique()
         .take(6)
         .map(plot)
         .collect()

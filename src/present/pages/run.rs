@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::{Drawing, Sheet, colour_of, editing, profile, requests, run_options};
 use crate::{
     analysis::headline,
-    model::{Level, Notice, Order, Ordered, Record, Run, RunId, Set, Stat, Status, Tag, unit},
+    model::{Level, Notice, Record, Run, RunId, Set, Stat, Status, Tag, unit},
     present::{
         Block, Control, Figure, Widget,
         chart::{Axis, Plot, Series, Style},
@@ -107,7 +107,7 @@ fn figures(sheet: &mut Sheet<'_>, run: &Run) {
     };
     sheet.push(Block::Figures(
         tags.into_iter()
-            .distinct()
+            .unique()
             .filter_map(|tag| run.record(tag))
             .take(10)
             .map(figure)
@@ -121,7 +121,7 @@ fn records(sheet: &mut Sheet<'_>, run: &Run, id: &str, title: &str, records: &[&
     let stats: Vec<Stat> = records
         .iter()
         .map(|record| merged(record.tag.stat))
-        .ordered()
+        .sorted()
         .dedup()
         .collect();
     let mut seen = Set::default();
@@ -132,7 +132,7 @@ fn records(sheet: &mut Sheet<'_>, run: &Run, id: &str, title: &str, records: &[&
             ..record.tag
         })
     });
-    rows.order_by_key(|record| record.tag.listing_order());
+    rows.sort_by_cached_key(|record| record.tag.listing_order());
     let cell = |row: usize, column: usize| {
         let (first, scale) = (rows[row], Scale::fitting(&rows[row].unit, rows[row].value));
         let tag = match column {
@@ -220,7 +220,7 @@ pub fn percentile_plot(metric: &str, runs: &[(&str, usize, &Run)]) -> Option<Dra
         .iter()
         .flat_map(|(_, _, run)| run.records.iter().filter(on_axis))
         .map(|record| record.tag.stat)
-        .ordered()
+        .sorted()
         .dedup()
         .collect();
     let points = |run: &Run| {

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::{Drawing, Sheet, colour_of, editing, filters, groups, key_options, tag_options};
 use crate::{
     analysis::{self, headline, sweep},
-    model::{Map, Order, Ordered, Role, Run, Stat, Status, Sym, Tag},
+    model::{Map, Role, Run, Stat, Status, Sym, Tag},
     present::{
         Block, Control, Tone, Widget,
         chart::{Axis, Bar, Bars, Plot, Series, Style},
@@ -230,7 +230,7 @@ fn bars(runs: &[&Run], metric: Tag, unit: &str, sign: f64) -> Drawing {
         String::new()
     };
     if values.len() > MOST_BARS {
-        values.order_by(|a, b| {
+        values.sort_by(|a, b| {
             if sign < 0.0 {
                 a.0.total_cmp(&b.0)
             } else {
@@ -273,7 +273,7 @@ fn trend(runs: &[&Run], keys: &crate::join::Keys, metric: Tag, unit: &str) -> Op
     let points = |runs: &[&Run]| {
         runs.iter()
             .filter_map(|run| point(run))
-            .ordered_by(|a, b| a.0.total_cmp(&b.0))
+            .sorted_by(|a, b| a.0.total_cmp(&b.0))
     };
     let all = sweep::series(&dated, keys);
     let lines = all

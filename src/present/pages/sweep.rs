@@ -9,7 +9,7 @@ use crate::{
         rank::{self, Objective, Ranking},
         sweep,
     },
-    model::{Ordered, Run, Tag},
+    model::{Run, Tag},
     present::{
         Block, Control, Tone, Widget,
         format::{self, Scale},
@@ -60,7 +60,7 @@ pub fn write(sheet: &mut Sheet<'_>) {
     let shown = chosen
         .chain(derived)
         .chain(headline::of_runs(&runs, &report.directions))
-        .distinct()
+        .unique()
         .filter(|tag| tags.contains_key(tag))
         .take(8)
         .collect_vec();
@@ -89,7 +89,7 @@ fn answer(ranking: &Ranking<'_>, objectives: &[Objective], limits: &[Limit], tag
         limits
             .iter()
             .filter_map(|limit| Some(value(limit.tag, limit.value(run)?)))
-            .distinct()
+            .unique()
             .join(" and ")
     };
     match (ranking.passing.first(), ranking.closest) {
@@ -126,7 +126,7 @@ fn limit_controls(view: &View, tags: &Tags, usual: Option<Tag>) -> Vec<Control> 
         .into_iter()
         .chain(view.limiting)
         .filter(|tag| view.limits.iter().all(|limit| limit.tag != *tag))
-        .distinct();
+        .unique();
     let waiting = waiting.map(|tag| {
         (
             Limit {
@@ -184,7 +184,7 @@ fn limit_controls(view: &View, tags: &Tags, usual: Option<Tag>) -> Vec<Control> 
         |view, tag| view.limiting = Some(Tag::parse(tag)),
     );
     set.chain(waiting)
-        .ordered_by_key(|(limit, _)| limit.tag.order())
+        .sorted_by_cached_key(|(limit, _)| limit.tag.order())
         .map(field)
         .chain([add])
         .collect()

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::{Sheet, key_options, runs::Tags, sweep::bound, tag_options};
 use crate::{
     analysis::{direction, sweep},
-    model::{Order, Ordered, Role, Run, Sym, Tag},
+    model::{Role, Run, Sym, Tag},
     present::{
         Control, Widget,
         chart::{Axis, GREY, Plot, Point, Rule, Series, Style},
@@ -90,8 +90,8 @@ impl Placing {
         let values = runs
             .iter()
             .filter_map(|run| run.get(key))
-            .distinct()
-            .ordered_by(|a, b| crate::model::dimension::compare(a, b))
+            .unique()
+            .sorted_by(|a, b| crate::model::dimension::compare(a, b))
             .collect_vec();
         // Text, or a rate of `inf`, puts the values at even steps.
         let axis = match values
@@ -181,7 +181,7 @@ pub fn plot(report: &Report, runs: &[&Run], tags: &Tags, [x, y]: [Sym; 2]) -> Pl
         series.extend((!repeats.is_empty()).then(|| Series::new("", colour, Style::Dots, repeats)));
     }
     series.retain(|series| !series.points.is_empty());
-    series.order_by_key(|series| series.style == Style::Dashed);
+    series.sort_by_cached_key(|series| series.style == Style::Dashed);
     let loads = report.keys().loads(runs);
     notes.extend((!loads.is_empty()).then(|| {
         format!(

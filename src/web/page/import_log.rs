@@ -1,11 +1,11 @@
 //! What became of each file, and the way to clear what the browser has saved.
 
+use itertools::Itertools;
 use leptos::prelude::*;
 
 use super::{app::App, store};
 use crate::{
     join::{Fate, Logged},
-    model::Ordered,
     present::{format, import_summary},
 };
 
@@ -26,7 +26,7 @@ pub fn import_log(app: App) -> impl IntoView {
             <details>
                 <summary>{import_summary(&log)}</summary>
                 {(unclaimed > 1).then(|| view! { <button on:click=move |_| app.read_anyway(None)>{format!("Read all {unclaimed} plain files anyway")}</button> })}
-                <ul class="log">{log.iter().ordered_by_key(urgency).take(MOST).map(|logged| line(app, logged)).collect_view()}</ul>
+                <ul class="log">{log.iter().sorted_by_cached_key(urgency).take(MOST).map(|logged| line(app, logged)).collect_view()}</ul>
                 {(log.len() > MOST).then(|| view! { <p>{format!("And {} more.", format::count(log.len() - MOST, "file"))}</p> })}
             </details>
         }

@@ -9,7 +9,7 @@ use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, IdbDatabase, IdbObjectStore, IdbRequest, IdbTransactionMode, Storage};
 
 use super::{address, app::App, download};
-use crate::{model::Order, present::format, report::file, web::describe};
+use crate::{present::format, report::file, web::describe};
 
 /// Every project site of one owner shares an origin, hence the prefix.
 const DATABASE: &str = "perfdrop";
@@ -144,7 +144,7 @@ async fn list(app: App) {
         .await
         .map(|all| Array::from(&all).into_iter().filter_map(saved).collect())
         .unwrap_or_default();
-    all.order_by(|a, b| b.time.total_cmp(&a.time));
+    all.sort_by(|a, b| b.time.total_cmp(&a.time));
     app.saved.set(all);
 }
 
