@@ -2,8 +2,6 @@
 
 use std::{fmt, str::FromStr};
 
-use serde::{Deserialize, Serialize};
-
 use crate::model::{Run, Sym, Tag, unit};
 
 const OPERATORS: [&str; 6] = ["<=", ">=", "!=", "<", ">", "="];
@@ -15,8 +13,7 @@ fn split(text: &str) -> Option<(&str, &'static str, &str)> {
 }
 
 /// A bound on a tag, or on a dimension that is a number.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "String")]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Limit {
     pub tag: Tag,
     pub below: bool,
@@ -102,20 +99,6 @@ impl fmt::Display for Limit {
             if self.or_equal { "=" } else { "" },
             self.bound
         )
-    }
-}
-
-impl TryFrom<String> for Limit {
-    type Error = String;
-
-    fn try_from(text: String) -> Result<Self, String> {
-        text.parse()
-    }
-}
-
-impl From<Limit> for String {
-    fn from(limit: Limit) -> Self {
-        limit.to_string()
     }
 }
 

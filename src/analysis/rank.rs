@@ -1,14 +1,12 @@
 //! Which configuration wins. A run's score is its own, so the order of the files cannot matter.
 
-use serde::{Deserialize, Serialize};
-
 use super::Limit;
 use crate::model::{Run, Tag};
 
 /// Values count as their logarithm down to about here. Zero is then the best of a cost and the worst of a gain.
 const FLOOR: f64 = 1e-9;
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Objective {
     pub tag: Tag,
     /// Positive to maximise, negative to minimise.

@@ -31,6 +31,12 @@ pub use tag::{Stat, Tag};
 pub type Map<K, V> = indexmap::IndexMap<K, V, foldhash::fast::RandomState>;
 pub type Set<K> = indexmap::IndexSet<K, foldhash::fast::RandomState>;
 
+/// An enum that [`keyed_enum`] declared.
+pub trait Keyed: Copy + Default + PartialEq {
+    fn key(self) -> &'static str;
+    fn from_key(key: &str) -> Option<Self>;
+}
+
 /// Declares an enum whose variants each have a key, which files and links store, and a label, which people read.
 macro_rules! keyed_enum {
     ($(#[$meta:meta])* $name:ident { $($(#[$doc:meta])* $variant:ident = $key:literal, $label:literal;)+ }) => {
@@ -51,6 +57,16 @@ macro_rules! keyed_enum {
 
             pub fn from_key(key: &str) -> Option<Self> {
                 Self::ALL.iter().copied().find(|variant| variant.key().eq_ignore_ascii_case(key))
+            }
+        }
+
+        impl $crate::model::Keyed for $name {
+            fn key(self) -> &'static str {
+                Self::key(self)
+            }
+
+            fn from_key(key: &str) -> Option<Self> {
+                Self::from_key(key)
             }
         }
 

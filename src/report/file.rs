@@ -1,30 +1,59 @@
-//! The report as JSON text. `docs/report-format.md` describes it.
+//! The report as JSON text. `docs/sharing.md` describes it.
 
-use serde::Deserialize;
+use serde::{Deserialize, de::DeserializeOwned};
 
-use super::{Error, Report, stored::Stored};
+use super::{
+    Error, Report, View,
+    stored::{self, v2},
+};
 
-pub const VERSION: u64 = 1;
+pub const VERSION: u64 = v2::VERSION;
 
 pub fn encode(report: &Report) -> Vec<u8> {
     // Every map has text keys, so nothing can fail.
-    serde_json::to_vec(&Stored::from(report)).unwrap_or_default()
+    serde_json::to_vec(&stored::write_report(report)).unwrap_or_default()
 }
 
 pub fn decode(json: &[u8]) -> Result<Report, Error> {
+    let newest = match version(json)? {
+        Some(1) => v2::upgrade(parse(json)?),
+        Some(VERSION) => parse(json)?,
+        _ => return Err(Error::Invalid("it has no version".into())),
+    };
+    Ok(stored::read_report(newest)?)
+}
+
+/// A view by itself, as a report with no runs. The browser saves it apart, so that a click need not save every run.
+pub fn encode_view(view: &View) -> String {
+    let stored = v2::Report {
+        perfdrop: VERSION,
+        view: stored::write_view(view),
+        ..v2::Report::default()
+    };
+    serde_json::to_string(&stored).unwrap_or_default()
+}
+
+pub fn decode_view(json: &[u8]) -> Result<View, Error> {
+    let newest = match version(json)? {
+        // Format 1 saved the bare view.
+        None => v2::upgrade_view(parse(json)?),
+        Some(_) => parse::<v2::Report>(json)?.view,
+    };
+    Ok(stored::read_view(newest)?)
+}
+
+fn version(json: &[u8]) -> Result<Option<u64>, Error> {
     #[derive(Deserialize)]
     struct Versioned {
-        perfdrop: u64,
+        perfdrop: Option<u64>,
     }
 
-    let stored = serde_json::from_slice::<Stored>(json);
-    let version = stored
-        .as_ref()
-        .map(|stored| stored.perfdrop)
-        .or_else(|_| serde_json::from_slice::<Versioned>(json).map(|head| head.perfdrop));
-    match (version, stored) {
-        (Ok(version), _) if version > VERSION => Err(Error::Newer(version)),
-        (_, Ok(stored)) => stored.into_report().map_err(|why| Error::Invalid(why.into())),
-        (_, Err(error)) => Err(Error::Invalid(error.to_string())),
+    match parse::<Versioned>(json)?.perfdrop {
+        Some(newer) if newer > VERSION => Err(Error::Newer(newer)),
+        version => Ok(version),
     }
+}
+
+fn parse<T: DeserializeOwned>(json: &[u8]) -> Result<T, Error> {
+    serde_json::from_slice(json).map_err(|error| Error::Invalid(error.to_string()))
 }

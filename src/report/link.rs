@@ -1,4 +1,4 @@
-//! The report in a URL's fragment: `r1.`, then its JSON in zlib, whose checksum shows a cut, in URL-safe base 64.
+//! The report in a URL's fragment: `r`, the format version and a dot, then its JSON in zlib, whose checksum shows a cut, in URL-safe base 64.
 
 use std::io::{Read, Write};
 
@@ -46,7 +46,7 @@ pub fn decode(fragment: &str) -> Result<Report, Error> {
         .and_then(|rest| rest.split_once('.'))
         .ok_or(Error::Damaged)?;
     match version.parse() {
-        Ok(file::VERSION) => {}
+        Ok(1..=file::VERSION) => {}
         Ok(version) if version > file::VERSION => return Err(Error::Newer(version)),
         _ => return Err(Error::Damaged),
     }

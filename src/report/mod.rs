@@ -5,7 +5,6 @@ pub mod link;
 mod open;
 pub mod share;
 mod stored;
-mod stored_profile;
 mod view;
 
 use std::sync::Arc;
@@ -49,6 +48,12 @@ pub enum Error {
     TooLarge,
     #[error("This report is cut off or not valid ({0}). Save it again.")]
     Invalid(String),
+}
+
+impl From<stored::Fault> for Error {
+    fn from(fault: stored::Fault) -> Self {
+        Self::Invalid(fault.to_string())
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

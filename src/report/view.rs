@@ -1,8 +1,5 @@
-//! What the user is looking at, as one value. It is stored as it stands, so a change here is a change of format.
+//! What the user is looking at, as one value.
 
-use serde::{Deserialize, Serialize};
-
-use super::stored::{is_default, sparse};
 use crate::{
     analysis::{Limit, rank::Objective},
     model::{Group, Kind, Map, RunId, Sym, Tag, keyed_enum},
@@ -17,8 +14,7 @@ keyed_enum!(Page {
 });
 
 /// One side of a comparison: a run, or the runs with one value of a dimension.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(from = "Sym", into = "Sym")]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Side {
     Run(RunId),
     Set(Sym, Sym),
@@ -42,49 +38,47 @@ impl From<Sym> for Side {
     }
 }
 
-sparse!(
-    #[derive(Clone, Debug)]
-    struct View {
-        page: Page,
-        kind: Option<Kind>,
-        /// Words to find in runs, and conditions on them.
-        find: String,
-        filters: Vec<String>,
-        /// Invalid, failed, accuracy and audit runs count too.
-        all_statuses: bool,
-        ticked: Vec<RunId>,
-        /// Columns that the user has added or taken away.
-        columns: Map<Sym, bool>,
-        group_by: Vec<Sym>,
-        /// The dimension whose values are a pivot's columns.
-        pivot: Option<Sym>,
-        metric: Option<Tag>,
-        /// By table: the column that it is sorted by and whether descending, and its page.
-        sorts: Map<Sym, (Sym, bool)>,
-        pages: Map<Sym, usize>,
-        /// The sections that are unfolded.
-        open: Vec<Sym>,
-        run: Option<RunId>,
-        /// Text to find in a profile's rows.
-        search: String,
-        group: Option<Group>,
-        merge_templates: bool,
-        /// The part of the timeline in view, as fractions of it.
-        zoom: Option<(f64, f64)>,
-        /// Each a tag or a dimension.
-        x: Option<Sym>,
-        y: Option<Sym>,
-        log_x: bool,
-        log_y: bool,
-        limits: Vec<Limit>,
-        /// A tag that was picked for a limit, and has no bound yet.
-        limiting: Option<Tag>,
-        objectives: Vec<Objective>,
-        /// The baseline, then the candidates.
-        sides: Vec<Side>,
-        /// Tags that decide a comparison, in place of the headline metrics.
-        judged: Vec<Tag>,
-        /// The pair whose details are shown.
-        pair: usize,
-    }
-);
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct View {
+    pub page: Page,
+    pub kind: Option<Kind>,
+    /// Words to find in runs, and conditions on them.
+    pub find: String,
+    pub filters: Vec<String>,
+    /// Invalid, failed, accuracy and audit runs count too.
+    pub all_statuses: bool,
+    pub ticked: Vec<RunId>,
+    /// Columns that the user has added or taken away.
+    pub columns: Map<Sym, bool>,
+    pub group_by: Vec<Sym>,
+    /// The dimension whose values are a pivot's columns.
+    pub pivot: Option<Sym>,
+    pub metric: Option<Tag>,
+    /// By table: the column that it is sorted by and whether descending, and its page.
+    pub sorts: Map<Sym, (Sym, bool)>,
+    pub pages: Map<Sym, usize>,
+    /// The sections that are unfolded.
+    pub open: Vec<Sym>,
+    pub run: Option<RunId>,
+    /// Text to find in a profile's rows.
+    pub search: String,
+    pub group: Option<Group>,
+    pub merge_templates: bool,
+    /// The part of the timeline in view, as fractions of it.
+    pub zoom: Option<(f64, f64)>,
+    /// Each a tag or a dimension.
+    pub x: Option<Sym>,
+    pub y: Option<Sym>,
+    pub log_x: bool,
+    pub log_y: bool,
+    pub limits: Vec<Limit>,
+    /// A tag that was picked for a limit, and has no bound yet.
+    pub limiting: Option<Tag>,
+    pub objectives: Vec<Objective>,
+    /// The baseline, then the candidates.
+    pub sides: Vec<Side>,
+    /// Tags that decide a comparison, in place of the headline metrics.
+    pub judged: Vec<Tag>,
+    /// The pair whose details are shown.
+    pub pair: usize,
+}

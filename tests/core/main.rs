@@ -5,6 +5,7 @@ mod charts;
 mod comparing;
 mod docs;
 mod formats;
+mod frozen;
 mod oracle;
 mod plain;
 mod profiles;

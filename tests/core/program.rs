@@ -77,7 +77,7 @@ fn the_gate_passes_fails_or_declines_to_judge() {
     assert_eq!(gate("samples/sweep/fp8 samples/sweep/fp8/concurrency_4").0, 2);
     let (status, out, _) = gate("samples/sweep/fp8 samples/sweep/bf16");
     assert!(
-        status == 1 && out.starts_with("Gate failed") && out.contains("(<https://example.org/p/#r1."),
+        status == 1 && out.starts_with("Gate failed") && out.contains("(<https://example.org/p/#r2."),
         "{out}"
     );
 }

@@ -105,11 +105,9 @@ pub fn load(app: App, slot: String, is_own: bool) {
         let blob: Blob = saved.get(3).dyn_into()?;
         let bytes = Uint8Array::new(&JsFuture::from(blob.array_buffer()).await?).to_vec();
         let mut report = file::decode(&bytes).map_err(|error| JsValue::from(error.to_string()))?;
-        report.view = saved
-            .get(4)
-            .as_string()
-            .and_then(|view| serde_json::from_slice(view.as_bytes()).ok())
-            .unwrap_or(report.view);
+        if let Some(view) = saved.get(4).as_string() {
+            report.view = file::decode_view(view.as_bytes()).unwrap_or(report.view);
+        }
         if app.report.with_untracked(|current| current.runs().is_empty()) {
             session().inspect(|session| drop(session.set_item(SLOT, &slot)));
             TAB.set(Tab {
@@ -196,7 +194,7 @@ async fn write(app: App) -> Result<(), JsValue> {
         },
         format::count(report.runs().len(), "run")
     );
-    let view = serde_json::to_string(&report.view).unwrap_or_default();
+    let view = file::encode_view(&report.view);
     let record = Array::of5(
         &slot.as_str().into(),
         &summary.into(),

@@ -1,0 +1,218 @@
+//! From the newest stored format to the live types.
+
+use std::sync::Arc;
+
+use super::{
+    profile::read_profile,
+    v1, v2,
+    word::{Fault, read_word},
+};
+use crate::{
+    analysis::{Limit, rank::Objective},
+    model::{
+        Detail, Dimension, Histogram, Keyed, MAX_RUNS, Map, Notice, OwnKey, Record, Request, Requests, Run, RunId, Set,
+        SetBy, Source, Sym, Tag, Telemetry,
+    },
+    report::{Report, Side, View},
+};
+
+pub fn read_report(stored: v2::Report) -> Result<Report, Fault> {
+    let ids: Set<u32> = stored.runs.iter().map(|run| run.id).collect();
+    let leaves_room_for_more = ids.iter().all(|id| *id < u32::MAX / 2);
+    let count = stored.runs.len();
+    if count > MAX_RUNS || ids.len() != count || stored.values.len() != count || !leaves_room_for_more {
+        return Err(Fault::Runs);
+    }
+    // Parsed once for a shape, and not for each of its runs.
+    let tags: Vec<Vec<Tag>> = stored.shapes.iter().map(|shape| read_tags(&shape.tags)).collect();
+    let mut runs = Vec::with_capacity(count);
+    for (run, values) in stored.runs.into_iter().zip(stored.values) {
+        let shape = stored.shapes.get(run.shape).ok_or(Fault::Shape)?;
+        let records = read_records(shape, &tags[run.shape], values)?;
+        runs.push(read_run(run, shape, records)?);
+    }
+    let mut report = Report {
+        title: stored.title,
+        note: stored.note,
+        view: read_view(stored.view)?,
+        roles: read_words(&stored.roles)?,
+        directions: read_words(&stored.directions)?,
+        goodput: read_limits(&stored.goodput)?,
+        runs: Arc::new(runs),
+        ..Report::default()
+    };
+    report.edit(|_| ());
+    Ok(report)
+}
+
+pub fn read_view(stored: v2::View) -> Result<View, Fault> {
+    let view = stored.base;
+    let objective = |stored: &v1::Objective| Objective {
+        tag: stored.tag.into(),
+        weight: stored.weight,
+    };
+    Ok(View {
+        page: read_word(view.page)?,
+        kind: view.kind.map(read_word).transpose()?,
+        find: view.find,
+        filters: view.filters,
+        all_statuses: view.all_statuses,
+        ticked: view.ticked.into_iter().map(RunId).collect(),
+        columns: view.columns,
+        group_by: view.group_by,
+        pivot: view.pivot,
+        metric: view.metric.map(Tag::from),
+        sorts: view.sorts,
+        pages: view.pages,
+        open: view.open,
+        run: view.run.map(RunId),
+        search: view.search,
+        group: view.group.map(read_word).transpose()?,
+        merge_templates: view.merge_templates,
+        zoom: view.zoom,
+        x: view.x,
+        y: view.y,
+        log_x: view.log_x,
+        log_y: view.log_y,
+        limits: read_limits(&view.limits)?,
+        limiting: view.limiting.map(Tag::from),
+        objectives: view.objectives.iter().map(objective).collect(),
+        sides: view.sides.into_iter().map(Side::from).collect(),
+        judged: read_tags(&view.judged),
+        pair: view.pair,
+    })
+}
+
+fn read_words<T: Keyed>(words: &Map<Sym, Sym>) -> Result<Map<Sym, T>, Fault> {
+    words.iter().map(|(key, word)| Ok((*key, read_word(*word)?))).collect()
+}
+
+fn read_tags(tags: &[Sym]) -> Vec<Tag> {
+    tags.iter().copied().map(Tag::from).collect()
+}
+
+fn read_limits(limits: &[String]) -> Result<Vec<Limit>, Fault> {
+    let read = |text: &String| text.parse().map_err(|_| Fault::Word(text.clone()));
+    limits.iter().map(read).collect()
+}
+
+fn is_flagged(positions: &[usize], at: usize) -> bool {
+    positions.binary_search(&at).is_ok()
+}
+
+fn read_run(stored: v2::Run, shape: &v1::Shape, records: Vec<Record>) -> Result<Run, Fault> {
+    let mut run = Run {
+        id: RunId(stored.id),
+        name: stored.name.unwrap_or_default(),
+        named: stored.name.is_some(),
+        kind: read_word(shape.kind)?,
+        status: read_word(stored.status)?,
+        sources: stored.sources.into_iter().map(read_source).collect::<Result<_, _>>()?,
+        dimensions: read_dimensions(shape, &stored.dimensions)?,
+        records,
+        result: shape.result.map(Tag::from),
+        detail: Detail {
+            requests: stored.requests.map(read_requests),
+            telemetry: stored.telemetry.into_iter().map(read_telemetry).collect(),
+        },
+        notices: stored.notices.into_iter().map(read_notice).collect::<Result<_, _>>()?,
+        own_keys: stored.own_keys.into_iter().map(read_own_key).collect(),
+        ..Run::default()
+    };
+    if let Some(profile) = stored.profile {
+        run.set_profile(read_profile(profile)?);
+    }
+    Ok(run)
+}
+
+fn read_dimensions(shape: &v1::Shape, values: &[Sym]) -> Result<Vec<Dimension>, Fault> {
+    if shape.dimensions.len() != values.len() {
+        return Err(Fault::Shape);
+    }
+    let mut dimensions = Vec::with_capacity(values.len());
+    for (at, (&key, &value)) in shape.dimensions.iter().zip(values).enumerate() {
+        let set_by = if is_flagged(&shape.by_user, at) {
+            SetBy::User
+        } else if is_flagged(&shape.by_folders, at) {
+            SetBy::Folders
+        } else {
+            SetBy::File
+        };
+        let private = is_flagged(&shape.private, at);
+        dimensions.push(Dimension {
+            key,
+            value,
+            private,
+            set_by,
+        });
+    }
+    Ok(dimensions)
+}
+
+fn read_records(shape: &v1::Shape, tags: &[Tag], values: Vec<v1::Number>) -> Result<Vec<Record>, Fault> {
+    if tags.len() != values.len() {
+        return Err(Fault::Shape);
+    }
+    let mut records = Vec::with_capacity(values.len());
+    for (at, (&tag, v1::Number(value))) in tags.iter().zip(values).enumerate() {
+        let mut record = Record::new(tag, value, "");
+        record.estimated = is_flagged(&shape.estimated, at);
+        (record.source, record.key) = shape.origins.get(at).copied().unwrap_or_default();
+        records.push(record);
+    }
+    for &(at, unit) in &shape.units {
+        records.get_mut(at).ok_or(Fault::Shape)?.unit = unit;
+    }
+    Ok(records)
+}
+
+fn read_source((path, format, family, grade, digest): v1::Source) -> Result<Source, Fault> {
+    Ok(Source {
+        path,
+        format,
+        family: read_word(family)?,
+        grade: read_word(grade)?,
+        digest: u64::from_str_radix(&digest, 16).map_err(|_| Fault::Word(digest))?,
+    })
+}
+
+fn read_notice((level, text, file, line): v1::Notice) -> Result<Notice, Fault> {
+    let level = read_word(level)?;
+    Ok(Notice {
+        level,
+        text,
+        file,
+        line,
+    })
+}
+
+fn read_telemetry((metric, gpu, points): v1::Telemetry) -> Telemetry {
+    Telemetry { metric, gpu, points }
+}
+
+fn read_own_key((key, json, is_metric): v1::OwnKey) -> OwnKey {
+    OwnKey { key, json, is_metric }
+}
+
+fn read_requests(stored: v1::Requests) -> Requests {
+    let mut rows = Vec::with_capacity(stored.rows.len());
+    for (at, values) in stored.rows.into_iter().enumerate() {
+        let mut request = Request {
+            failed: is_flagged(&stored.failed, at),
+            ..Request::default()
+        };
+        for (field, value) in request.values_mut().into_iter().zip(values) {
+            *field = value;
+        }
+        rows.push(request);
+    }
+    Requests {
+        rows,
+        seconds: stored.seconds,
+        gap_by_position: stored.gap_by_position,
+        gaps: stored
+            .gaps
+            .map(|(start, width, counts)| Histogram { start, width, counts }),
+        reasoning: stored.reasoning,
+    }
+}

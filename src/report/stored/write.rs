@@ -1,0 +1,166 @@
+//! From the live types to the newest stored format.
+
+use itertools::Itertools;
+
+use super::{profile::write_profile, v1, v2, word::write_word};
+use crate::{
+    analysis::rank::Objective,
+    model::{Keyed, Map, Notice, Record, Request, Requests, Run, Set, SetBy, Source, Sym, Tag},
+    report::{Report, View},
+};
+
+pub fn write_report(report: &Report) -> v2::Report {
+    let mut stored = v2::Report {
+        perfdrop: v2::VERSION,
+        title: report.title.clone(),
+        note: report.note.clone(),
+        view: write_view(&report.view),
+        roles: write_words(&report.roles),
+        directions: write_words(&report.directions),
+        goodput: report.goodput.iter().map(ToString::to_string).collect(),
+        ..v2::Report::default()
+    };
+    let mut shapes: Set<v1::Shape> = Set::default();
+    let mut spellings: Map<Tag, Sym> = Map::default();
+    for run in report.runs() {
+        let records = stored_records(run);
+        let (shape, _) = shapes.insert_full(write_shape(run, &records, &mut spellings));
+        stored.runs.push(write_run(run, shape));
+        stored
+            .values
+            .push(records.iter().map(|record| v1::Number(record.value)).collect());
+    }
+    stored.shapes = shapes.into_iter().collect();
+    stored
+}
+
+pub fn write_view(view: &View) -> v2::View {
+    let objective = |objective: &Objective| v1::Objective {
+        tag: objective.tag.into(),
+        weight: objective.weight,
+    };
+    let base = v1::View {
+        page: write_word(view.page),
+        kind: view.kind.map(|kind| kind.key().into()),
+        find: view.find.clone(),
+        filters: view.filters.clone(),
+        all_statuses: view.all_statuses,
+        ticked: view.ticked.iter().map(|id| id.0).collect(),
+        columns: view.columns.clone(),
+        group_by: view.group_by.clone(),
+        pivot: view.pivot,
+        metric: view.metric.map(Sym::from),
+        sorts: view.sorts.clone(),
+        pages: view.pages.clone(),
+        open: view.open.clone(),
+        run: view.run.map(|id| id.0),
+        search: view.search.clone(),
+        group: view.group.map(|group| group.key().into()),
+        merge_templates: view.merge_templates,
+        zoom: view.zoom,
+        x: view.x,
+        y: view.y,
+        log_x: view.log_x,
+        log_y: view.log_y,
+        limits: view.limits.iter().map(ToString::to_string).collect(),
+        limiting: view.limiting.map(Sym::from),
+        objectives: view.objectives.iter().map(objective).collect(),
+        sides: view.sides.iter().copied().map(Sym::from).collect(),
+        judged: view.judged.iter().copied().map(Sym::from).collect(),
+        pair: view.pair,
+    };
+    v2::View { base }
+}
+
+fn write_words<T: Keyed>(words: &Map<Sym, T>) -> Map<Sym, Sym> {
+    words.iter().map(|(key, word)| (*key, word.key().into())).collect()
+}
+
+fn positions<T>(items: &[T], is_flagged: impl Fn(&T) -> bool) -> Vec<usize> {
+    items.iter().positions(is_flagged).collect()
+}
+
+/// Derived records and a profile's totals are worked out again on opening.
+fn stored_records(run: &Run) -> Vec<&Record> {
+    if run.profile.is_some() {
+        return Vec::new();
+    }
+    run.records.iter().filter(|record| !record.derived).collect()
+}
+
+/// `spellings` saves printing the same few tags for each of many runs.
+fn write_shape(run: &Run, records: &[&Record], spellings: &mut Map<Tag, Sym>) -> v1::Shape {
+    let mut shape = v1::Shape {
+        kind: write_word(run.kind),
+        dimensions: run.dimensions.iter().map(|dimension| dimension.key).collect(),
+        private: positions(&run.dimensions, |dimension| dimension.private),
+        by_folders: positions(&run.dimensions, |dimension| dimension.set_by == SetBy::Folders),
+        by_user: positions(&run.dimensions, |dimension| dimension.set_by == SetBy::User),
+        result: run.result.map(Sym::from),
+        estimated: positions(records, |record| record.estimated),
+        ..v1::Shape::default()
+    };
+    let has_origins = records.iter().any(|record| !record.key.is_empty());
+    for (at, record) in records.iter().enumerate() {
+        shape
+            .tags
+            .push(*spellings.entry(record.tag).or_insert_with(|| record.tag.into()));
+        if !record.unit.is_empty() && record.tag.known().is_none() {
+            shape.units.push((at, record.unit));
+        }
+        if has_origins {
+            shape.origins.push((record.source, record.key));
+        }
+    }
+    shape
+}
+
+fn write_run(run: &Run, shape: usize) -> v2::Run {
+    let telemetry = run.detail.telemetry.iter();
+    v2::Run {
+        id: run.id.0,
+        shape,
+        name: run.named.then_some(run.name),
+        status: write_word(run.status),
+        dimensions: run.dimensions.iter().map(|dimension| dimension.value).collect(),
+        sources: run.sources.iter().map(write_source).collect(),
+        notices: run.notices.iter().map(write_notice).collect(),
+        profile: run.profile.as_deref().map(write_profile),
+        requests: run.detail.requests.as_ref().map(write_requests),
+        telemetry: telemetry
+            .map(|series| (series.metric, series.gpu, series.points.clone()))
+            .collect(),
+        own_keys: run
+            .own_keys
+            .iter()
+            .map(|own| (own.key, own.json, own.is_metric))
+            .collect(),
+    }
+}
+
+fn write_source(source: &Source) -> v1::Source {
+    let digest = format!("{:x}", source.digest);
+    (
+        source.path,
+        source.format,
+        write_word(source.family),
+        write_word(source.grade),
+        digest,
+    )
+}
+
+fn write_notice(notice: &Notice) -> v1::Notice {
+    (write_word(notice.level), notice.text.clone(), notice.file, notice.line)
+}
+
+fn write_requests(requests: &Requests) -> v1::Requests {
+    let row = |mut request: Request| request.values_mut().map(|value| *value);
+    v1::Requests {
+        seconds: requests.seconds,
+        rows: requests.rows.iter().copied().map(row).collect(),
+        failed: positions(&requests.rows, |request| request.failed),
+        gap_by_position: requests.gap_by_position.clone(),
+        gaps: requests.gaps.clone().map(|gaps| (gaps.start, gaps.width, gaps.counts)),
+        reasoning: requests.reasoning,
+    }
+}
