@@ -13,7 +13,7 @@ pub mod source;
 pub mod import;
 
 #[cfg(feature = "show")]
-pub mod join;
+pub mod experiment;
 
 #[cfg(feature = "show")]
 pub mod analysis;

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::Limit;
-use crate::model::{Kind, Record, Requests, Run, Stat, Tag};
+use crate::model::{Kind, Record, Requests, Run, Stat, Status, Tag};
 
 /// Mean utilisation, in percent, from which a GPU counts as serving the run.
 const BUSY: f64 = 5.0;
@@ -14,35 +14,47 @@ pub fn derive(run: &mut Run, goodput: &[Limit]) {
         return;
     }
     let busy = busy_gpus(run);
-    for (metric, is_mean) in [
-        ("gpu_power_usage", false),
-        ("energy_consumption", false),
-        ("gpu_memory_used", false),
-        ("gpu_utilization", true),
-    ]
-    .into_iter()
-    .filter(|_| !busy.is_empty())
-    {
-        let sum: Option<f64> = busy.iter().map(|gpu| run.value(Tag::avg(metric).on(Some(*gpu)))).sum();
-        let how = format!(
-            "{} over GPU {}",
-            if is_mean { "mean" } else { "sum" },
-            busy.iter().join(", ")
-        );
+    total_over_gpus(run, &busy);
+    share_throughput(run, &busy);
+    invert_token_gaps(run);
+    error_rate(run);
+    goodput_within(run, goodput);
+}
+
+fn total_over_gpus(run: &mut Run, busy: &[u16]) {
+    if busy.is_empty() {
+        return;
+    }
+    let listed = busy.iter().join(", ");
+    let sum = |run: &Run, metric: &str| {
+        busy.iter()
+            .map(|gpu| run.value(Tag::avg(metric).on(Some(*gpu))))
+            .sum::<Option<f64>>()
+    };
+    for metric in ["gpu_power_usage", "energy_consumption", "gpu_memory_used"] {
         put(
             run,
             Tag::avg(metric),
-            sum.map(|sum| if is_mean { sum / busy.len() as f64 } else { sum }),
-            &how,
+            sum(run, metric),
+            &format!("sum over GPU {listed}"),
             false,
         );
     }
+    let mean = sum(run, "gpu_utilization").map(|sum| sum / busy.len() as f64);
+    put(
+        run,
+        Tag::avg("gpu_utilization"),
+        mean,
+        &format!("mean over GPU {listed}"),
+        false,
+    );
+}
+
+fn share_throughput(run: &mut Run, busy: &[u16]) {
     let stated = run.dimension("gpus").and_then(|count| count.parse::<f64>().ok());
     let gpus = stated.or((!busy.is_empty()).then_some(busy.len() as f64));
-    let (output, watts) = (
-        Tag::avg("output_token_throughput"),
-        run.value(Tag::avg("gpu_power_usage")),
-    );
+    let output = Tag::avg("output_token_throughput");
+    let total = Tag::avg("total_token_throughput");
     ratio(
         run,
         "output_token_throughput_per_gpu",
@@ -54,11 +66,12 @@ pub fn derive(run: &mut Run, goodput: &[Limit]) {
     ratio(
         run,
         "total_token_throughput_per_gpu",
-        Tag::avg("total_token_throughput"),
+        total,
         gpus,
         "total throughput / GPUs",
         stated.is_none(),
     );
+    let watts = run.value(Tag::avg("gpu_power_usage"));
     ratio(
         run,
         "output_token_throughput_per_watt",
@@ -67,6 +80,9 @@ pub fn derive(run: &mut Run, goodput: &[Limit]) {
         "output throughput / GPU power",
         false,
     );
+}
+
+fn invert_token_gaps(run: &mut Run) {
     for stat in [Stat::Avg, Stat::P50, Stat::P99] {
         if let Some(gap) = run.record(Tag::new("inter_token_latency", stat)).copied() {
             put(
@@ -78,33 +94,47 @@ pub fn derive(run: &mut Run, goodput: &[Limit]) {
             );
         }
     }
-    if let Some(failed) = run.value(Tag::avg("error_request_count")) {
-        let succeeded = run
-            .value(Tag::avg("request_count"))
-            .or((run.status == crate::model::Status::Failed).then_some(0.0));
-        put(
-            run,
-            Tag::avg("request_error_rate"),
-            succeeded.map(|succeeded| 100.0 * failed / (failed + succeeded)),
-            "failed / all requests",
-            false,
-        );
-    }
-    let rate = run
-        .detail
-        .requests
-        .as_ref()
-        .and_then(|requests| Some(good_requests(requests, goodput)? as f64 / requests.seconds));
-    let rests_on_estimate = goodput.iter().any(|limit| {
+}
+
+fn error_rate(run: &mut Run) {
+    let Some(failed) = run.value(Tag::avg("error_request_count")) else {
+        return;
+    };
+    let succeeded = run
+        .value(Tag::avg("request_count"))
+        .or((run.status == Status::Failed).then_some(0.0));
+    let percent = succeeded.map(|succeeded| 100.0 * failed / (failed + succeeded));
+    put(
+        run,
+        Tag::avg("request_error_rate"),
+        percent,
+        "failed / all requests",
+        false,
+    );
+}
+
+/// As a share of the tool's own throughput, whose span of time may not be that of the requests that we have.
+fn goodput_within(run: &mut Run, limits: &[Limit]) {
+    let Some(requests) = &run.detail.requests else { return };
+    let Some(good) = good_requests(requests, limits) else {
+        return;
+    };
+    let succeeded = requests.succeeded().count() as f64;
+    let throughput = run
+        .value(Tag::avg("request_throughput"))
+        .unwrap_or(succeeded / requests.seconds);
+    let is_estimated = |limit: &Limit| {
         run.records
             .iter()
             .any(|record| record.estimated && record.tag.metric == limit.tag.metric)
-    });
+    };
+    let rests_on_estimate = limits.iter().any(is_estimated);
+    let how = "request throughput × the share within your limits";
     put(
         run,
         Tag::avg("goodput_within_limits"),
-        rate,
-        "requests within your limits / duration",
+        Some(throughput * good as f64 / succeeded),
+        how,
         rests_on_estimate,
     );
 }

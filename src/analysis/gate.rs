@@ -1,92 +1,194 @@
-//! A comparison as a pass or a failure for CI. It never passes because something was missing.
+//! A comparison as a pass or a failure for CI. It passes only where it has shown that nothing is worse than its
+//! threshold, and never because something was missing.
 
-use super::compare::{Comparison, Verdict};
-use crate::model::Tag;
+use std::fmt;
 
-/// Runs further apart than this are hardly repeats.
-const MOST_SPREAD: f64 = 2.0;
+use itertools::Itertools;
+
+use super::compare::{Change, Compared, Comparison, Standing, Verdict};
+use crate::{
+    experiment::Obstacle,
+    model::{Level, Status, Sym, Tag, keyed_enum},
+};
+
+keyed_enum!(
+    /// Ordered so that the greatest of several applies.
+    Outcome {
+        Passed = "passed", "Gate passed";
+        #[default]
+        Undecided = "undecided", "Gate undecided";
+        Failed = "failed", "Gate failed";
+    }
+);
 
 pub struct Gate {
-    /// Each pair's name, tag and relative change.
-    pub regressions: Vec<(String, Tag, f64)>,
-    /// Why a baseline run could not be judged.
-    pub unjudged: Vec<String>,
+    pub regressions: Vec<Regression>,
+    pub doubts: Vec<Doubt>,
 }
 
-/// `threshold` is a fraction of the baseline.
-pub fn judge(comparison: &Comparison<'_>, threshold: f64) -> Gate {
-    let mut gate = Gate {
-        regressions: Vec::new(),
-        unjudged: comparison.unpaired[0]
-            .iter()
-            .map(|run| format!("{} has no valid partner.", run.name))
-            .collect(),
-    };
-    if comparison.broken[1].len() > comparison.broken[0].len() {
-        gate.unjudged.extend(
-            comparison.broken[1]
-                .iter()
-                .map(|run| format!("{} did not run validly.", run.name)),
-        );
-    }
-    for pair in &comparison.pairs {
-        let name = pair.sides[0][0].name;
-        if !pair
-            .changes
-            .iter()
-            .any(|change| change.headline && change.values[0].is_some())
-        {
-            gate.unjudged.push(format!(
-                "{name} has no metric to judge by. Name one with --maximize or --minimize."
-            ));
+pub struct Regression {
+    /// The pair's name, or "all pairs".
+    pub pair: String,
+    pub tag: Tag,
+    pub change: f64,
+    pub threshold: f64,
+}
+
+/// Why the gate cannot pass, though it has found no regression there.
+pub struct Doubt {
+    /// The name of a run or a pair. It may be empty.
+    pub about: String,
+    pub cause: Cause,
+}
+
+#[derive(PartialEq)]
+pub enum Cause {
+    NoPair,
+    NoPartner,
+    Broken(Status),
+    FileCutOff,
+    NoMetric,
+    Missing(Tag),
+    NoDirection(Tag),
+    OtherUnit(Tag),
+    Obstacle(Obstacle),
+    Noise { tag: Tag, more_repeats: Option<usize> },
+}
+
+impl Gate {
+    pub fn outcome(&self) -> Outcome {
+        match (self.regressions.is_empty(), self.doubts.is_empty()) {
+            (false, _) => Outcome::Failed,
+            (true, false) => Outcome::Undecided,
+            (true, true) => Outcome::Passed,
         }
-        for change in pair.changes.iter().filter(|change| change.headline) {
-            let relative = change.relative().unwrap_or(0.0);
-            let worsens = |by: f64| -by * change.direction.sign() > threshold;
-            match change.verdict {
-                // The correction for many tests must not excuse a change whose whole interval is past the threshold.
-                Verdict::CannotTell if change.interval.is_some_and(|(low, high)| worsens(low) && worsens(high)) => {
-                    gate.regressions.push((pair.name.clone(), change.tag, relative));
-                }
-                Verdict::CannotTell | Verdict::Better
-                    if change.spread.is_finite()
-                        && change.spread > MOST_SPREAD
-                        && change.interval.is_some_and(|(low, high)| worsens(low) || worsens(high)) =>
-                {
-                    gate.unjudged.push(format!(
-                        "{name}: its repeats differ {:.0}-fold in {}. If they are different workloads, name what tells them apart with --dimension.",
-                        change.spread, change.tag
-                    ));
-                }
-                Verdict::NotComparable if pair.obstacles.is_empty() => gate
-                    .unjudged
-                    .push(format!("{name}: {} has another unit on each side.", change.tag)),
-                Verdict::Worse if relative.abs() > threshold => {
-                    gate.regressions.push((pair.name.clone(), change.tag, relative))
-                }
-                Verdict::Missing
-                    if change.values[0].is_none()
-                        && change.values[1].is_some()
-                        && change.tag.metric != "request_error_rate" => {}
-                Verdict::Missing => gate.unjudged.push(format!("{name}: {} is missing.", change.tag)),
-                Verdict::Neutral => gate.unjudged.push(format!(
-                    "{name}: {} has no direction. Name it with --maximize or --minimize.",
-                    change.tag
-                )),
-                Verdict::NotComparable => {
-                    let reasons = pair
-                        .obstacles
-                        .iter()
-                        .map(|obstacle| format!("{name} is not comparable: {}.", obstacle.reason));
-                    gate.unjudged.extend(
-                        reasons
-                            .filter(|reason| !gate.unjudged.contains(reason))
-                            .collect::<Vec<_>>(),
-                    );
-                }
-                _ => {}
+    }
+
+    fn doubt(&mut self, about: &str, cause: Cause) {
+        let about = about.into();
+        self.doubts.push(Doubt { about, cause });
+    }
+
+    fn weigh_runs(&mut self, comparison: &Comparison<'_>) {
+        for run in &comparison.left_out.unpaired.baseline {
+            self.doubt(&run.name, Cause::NoPartner);
+        }
+        for run in &comparison.left_out.newly_broken {
+            self.doubt(&run.name, Cause::Broken(run.status));
+        }
+        let paired = comparison
+            .pairs
+            .iter()
+            .flat_map(|compared| compared.pair.runs.both().flatten());
+        let cuts = paired
+            .flat_map(|run| &run.notices)
+            .filter(|notice| notice.level == Level::Cut);
+        for file in cuts.map(|notice| notice.file).unique().collect::<Vec<Sym>>() {
+            self.doubt(&file, Cause::FileCutOff);
+        }
+    }
+
+    fn weigh_pair(&mut self, Compared { pair, changes }: &Compared<'_>) {
+        // A figure that this baseline never had cannot have got worse.
+        let deciding = changes
+            .iter()
+            .filter(|change| change.headline && change.values.baseline.is_some())
+            .collect_vec();
+        if deciding.is_empty() {
+            self.doubt(&pair.name, Cause::NoMetric);
+        }
+        for obstacle in &pair.obstacles {
+            if deciding.iter().any(|change| obstacle.affects(change.tag)) {
+                self.doubt(&pair.name, Cause::Obstacle(obstacle.clone()));
+            }
+        }
+        for change in deciding {
+            if !pair.obstacles.iter().any(|obstacle| obstacle.affects(change.tag)) {
+                self.weigh_change(&pair.name, change);
             }
         }
     }
+
+    fn weigh_change(&mut self, pair: &str, change: &Change) {
+        let Change {
+            tag,
+            more_repeats,
+            threshold,
+            ..
+        } = *change;
+        match (change.verdict, change.standing) {
+            (Verdict::Missing, _) => self.doubt(pair, Cause::Missing(tag)),
+            (Verdict::Neutral, _) => self.doubt(pair, Cause::NoDirection(tag)),
+            (Verdict::NotComparable, _) => self.doubt(pair, Cause::OtherUnit(tag)),
+            (_, Standing::Unsettled) => self.doubt(pair, Cause::Noise { tag, more_repeats }),
+            (_, Standing::Within) => {}
+            (_, Standing::Past) => self.regressions.push(Regression {
+                pair: pair.into(),
+                tag,
+                change: change.relative().unwrap_or_default(),
+                threshold,
+            }),
+        }
+    }
+
+    /// A loss that no pair shows by itself, and all show together.
+    fn weigh_summaries(&mut self, comparison: &Comparison<'_>) {
+        for summary in comparison
+            .summaries
+            .iter()
+            .filter(|summary| summary.standing == Standing::Past)
+        {
+            if self.regressions.iter().all(|regression| regression.tag != summary.tag) {
+                self.regressions.push(Regression {
+                    pair: "all pairs".into(),
+                    tag: summary.tag,
+                    change: summary.change,
+                    threshold: summary.threshold,
+                });
+            }
+        }
+    }
+}
+
+pub fn judge(comparison: &Comparison<'_>) -> Gate {
+    let mut gate = Gate {
+        regressions: Vec::new(),
+        doubts: Vec::new(),
+    };
+    gate.weigh_runs(comparison);
+    for compared in &comparison.pairs {
+        gate.weigh_pair(compared);
+    }
+    gate.weigh_summaries(comparison);
+    if comparison.pairs.is_empty() && gate.doubts.is_empty() {
+        gate.doubt("", Cause::NoPair);
+    }
     gate
+}
+
+impl fmt::Display for Doubt {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if !self.about.is_empty() {
+            write!(f, "{}: ", self.about)?;
+        }
+        match &self.cause {
+            Cause::NoPair => f.write_str("the baseline has no valid run."),
+            Cause::NoPartner => f.write_str("this baseline run has no valid partner."),
+            Cause::Broken(status) => write!(f, "this candidate run did not run validly ({}).", status.key()),
+            Cause::FileCutOff => f.write_str("a file is damaged, and has lost runs."),
+            Cause::NoMetric => f.write_str("there is no metric to judge by. Name one with --maximize or --minimize."),
+            Cause::Missing(tag) => write!(f, "{tag} is missing from the candidate."),
+            Cause::NoDirection(tag) => write!(f, "{tag} has no direction. Name it with --maximize or --minimize."),
+            Cause::OtherUnit(tag) => write!(f, "{tag} has another unit on each side."),
+            Cause::Obstacle(obstacle) => write!(f, "not comparable, as {obstacle}."),
+            Cause::Noise { tag, more_repeats } => {
+                write!(f, "{tag} may be worse than its threshold")?;
+                match more_repeats {
+                    Some(1) => f.write_str("; about 1 more repeat a side would settle it."),
+                    Some(more) => write!(f, "; about {more} more repeats a side would settle it."),
+                    None => f.write_str("."),
+                }
+            }
+        }
+    }
 }

@@ -2,26 +2,29 @@
 
 use itertools::Itertools;
 
-use crate::model::{Group, Map, Run, Sym, kernel_name};
+use crate::{
+    experiment::Sides,
+    model::{Group, Map, Run, Sym, kernel_name},
+};
 
 #[derive(Clone, Copy, Default)]
 pub struct Row {
     pub name: Sym,
-    /// Of the baseline and the candidate, as means over their repeats.
-    pub calls: [f64; 2],
+    /// As means over each side's repeats.
+    pub calls: Sides<f64>,
     /// In milliseconds.
-    pub time: [f64; 2],
+    pub time: Sides<f64>,
 }
 
 impl Row {
     pub fn change(&self) -> f64 {
-        self.time[1] - self.time[0]
+        self.time.candidate - self.time.baseline
     }
 
     /// The part of the change that the number of calls explains. The rest is the time per call.
     pub fn by_calls(&self) -> f64 {
         if self.is_matched() {
-            (self.calls[1] - self.calls[0]) * self.time[0] / self.calls[0]
+            (self.calls.candidate - self.calls.baseline) * self.time.baseline / self.calls.baseline
         } else {
             self.change()
         }
@@ -30,8 +33,8 @@ impl Row {
     pub fn cause(&self) -> &'static str {
         let (by_calls, per_call) = (self.by_calls(), self.change() - self.by_calls());
         match (by_calls.abs() > per_call.abs(), by_calls > 0.0, per_call > 0.0) {
-            _ if self.calls[0] == 0.0 => "new",
-            _ if self.calls[1] == 0.0 => "removed",
+            _ if self.calls.baseline == 0.0 => "new",
+            _ if self.calls.candidate == 0.0 => "removed",
             _ if by_calls == 0.0 && per_call == 0.0 => "same",
             (true, true, _) => "called more often",
             (true, false, _) => "called less often",
@@ -41,11 +44,14 @@ impl Row {
     }
 
     fn is_matched(&self) -> bool {
-        self.calls.iter().all(|calls| *calls > 0.0)
+        self.calls.both().all(|calls| *calls > 0.0)
     }
 
     fn plus(self, other: Self) -> Self {
-        let sum = |a: [f64; 2], b: [f64; 2]| [a[0] + b[0], a[1] + b[1]];
+        let sum = |a: Sides<f64>, b: Sides<f64>| Sides {
+            baseline: a.baseline + b.baseline,
+            candidate: a.candidate + b.candidate,
+        };
         let name = if uncut(&self.name).is_some() {
             other.name
         } else {
@@ -65,23 +71,18 @@ fn uncut(name: &str) -> Option<&str> {
 }
 
 /// Largest change first. Names that find no equal are matched by ever looser keys.
-pub fn diff(sides: &[Vec<&Run>; 2]) -> Vec<Row> {
-    let mut exact: Map<Sym, Row> = Map::default();
-    for (side, runs) in sides.iter().enumerate() {
-        for activity in runs
-            .iter()
-            .filter_map(|run| run.profile.as_ref())
-            .flat_map(|profile| profile.group(Group::Gpu))
-        {
-            let row = exact.entry(activity.name).or_insert(Row {
-                name: activity.name,
-                ..Row::default()
-            });
-            row.calls[side] += activity.calls as f64 / runs.len() as f64;
-            row.time[side] += activity.total.unwrap_or(0) as f64 / 1e6 / runs.len() as f64;
+pub fn diff(sides: &Sides<Vec<&Run>>) -> Vec<Row> {
+    let uses = sides.map(|runs| mean_use(runs));
+    let names = uses.both().flat_map(Map::keys).unique();
+    let row = |name: &Sym| {
+        let used = uses.map(|uses| uses.get(name).copied().unwrap_or_default());
+        Row {
+            name: *name,
+            calls: used.map(|used| used.calls),
+            time: used.map(|used| used.time),
         }
-    }
-    let (mut rows, mut alone): (Vec<Row>, Vec<Row>) = exact.into_values().partition(Row::is_matched);
+    };
+    let (mut rows, mut alone): (Vec<Row>, Vec<Row>) = names.map(row).partition(Row::is_matched);
     let instance = |name: &str| kernel_name::instance(uncut(name).unwrap_or(name));
     alone = regroup(alone, &mut rows, instance);
     let stems: Vec<String> = alone
@@ -109,6 +110,23 @@ pub fn diff(sides: &[Vec<&Run>; 2]) -> Vec<Row> {
     rows.extend(alone);
     rows.sort_by(|a, b| b.change().abs().total_cmp(&a.change().abs()));
     rows
+}
+
+#[derive(Clone, Copy, Default)]
+struct Use {
+    calls: f64,
+    time: f64,
+}
+
+fn mean_use(repeats: &[&Run]) -> Map<Sym, Use> {
+    let mut uses: Map<Sym, Use> = Map::default();
+    let profiles = repeats.iter().filter_map(|run| run.profile.as_ref());
+    for activity in profiles.flat_map(|profile| profile.group(Group::Gpu)) {
+        let used = uses.entry(activity.name).or_default();
+        used.calls += activity.calls as f64 / repeats.len() as f64;
+        used.time += activity.total.unwrap_or(0) as f64 / 1e6 / repeats.len() as f64;
+    }
+    uses
 }
 
 /// Moves to `matched` the rows that meet the other side under a key, and returns the rest.

@@ -7,17 +7,18 @@ pub mod findings;
 pub mod gate;
 pub mod headline;
 pub mod kernel_diff;
-pub mod pairing;
+mod limit;
 pub mod rank;
 pub mod sweep;
 
-use std::cmp::Ordering;
-
-pub use condition::{Condition, Limit, contains};
-
+pub use condition::{Condition, contains};
 use itertools::Itertools;
+pub use limit::{Limit, LimitError, Relation};
 
-use crate::model::{Direction, Map, Run, Sym, Tag, dimension};
+use crate::{
+    experiment::keys::is_listed,
+    model::{Direction, Map, Run, Sym, Tag, dimension, privacy::key_words, unit},
+};
 
 /// The directions that the user has given to metrics.
 pub type Directions = Map<Sym, Direction>;
@@ -26,44 +27,67 @@ pub fn direction(tag: Tag, chosen: &Directions) -> Direction {
     chosen.get(&tag.metric).copied().unwrap_or_else(|| tag.direction())
 }
 
-/// Runs with equal values of the keys, in the order of those values. Tables, series and pairs all come from this.
-pub fn group<'a>(runs: &[&'a Run], keys: &[Sym]) -> Vec<(Vec<Option<Sym>>, Vec<&'a Run>)> {
+/// Which way a new objective or limit points. The user sees that and can turn it, so a guess will do; a verdict never
+/// rests on one.
+pub fn likely_direction(tag: Tag, unit: Sym, chosen: &Directions) -> Direction {
+    const COSTS: &str = "latency time duration elapsed ms us ns s sec seconds ttft tpot itl memory mem cost price error \
+        errors loss perplexity power energy";
+    let words = key_words(&tag.metric);
+    let is_rate = words.iter().any(|word| is_listed("per throughput speed", word))
+        && !words.first().is_some_and(|word| is_listed(COSTS, word));
+    let is_cost =
+        unit == unit::MS || unit == unit::BYTES || !is_rate && words.iter().any(|word| is_listed(COSTS, word));
+    match direction(tag, chosen) {
+        Direction::Neither if is_cost => Direction::Lower,
+        Direction::Neither => Direction::Higher,
+        stated => stated,
+    }
+}
+
+/// Runs with equal values of some keys.
+pub struct RunGroup<'a> {
+    pub values: Vec<Option<Sym>>,
+    pub runs: Vec<&'a Run>,
+}
+
+/// The groups that the user asked for, in the order of their values.
+pub fn group<'a>(runs: &[&'a Run], keys: &[Sym]) -> Vec<RunGroup<'a>> {
     let mut groups: Map<Vec<Option<Sym>>, Vec<&Run>> = Map::default();
-    runs.iter()
-        .for_each(|run| groups.entry(run.values_of(keys)).or_default().push(run));
+    for run in runs {
+        groups.entry(run.values_of(keys)).or_default().push(run);
+    }
+    groups.sort_by(|a, _, b, _| dimension::compare_rows(a, b));
     groups
         .into_iter()
-        .sorted_by(|a, b| compare_values(&a.0, &b.0))
+        .map(|(values, runs)| RunGroup { values, runs })
         .collect()
 }
 
-fn compare_values(a: &[Option<Sym>], b: &[Option<Sym>]) -> Ordering {
-    let compare =
-        |(a, b): (&Option<Sym>, &Option<Sym>)| a.zip(*b).map_or_else(|| b.cmp(a), |(a, b)| dimension::compare(&a, &b));
-    a.iter()
-        .zip(b)
-        .filter(|(a, b)| a != b)
-        .map(compare)
-        .find(|order| order.is_ne())
-        .unwrap_or(Ordering::Equal)
+/// How a tag stands among some runs.
+#[derive(Clone, Copy, Default)]
+pub struct TagUse {
+    pub unit: Sym,
+    pub runs: usize,
 }
 
-/// A group's values as a phrase.
-pub fn describe(keys: &[Sym], values: &[Option<Sym>]) -> String {
-    keys.iter()
-        .zip(values)
-        .filter_map(|(key, value)| Some(dimension::phrase(key, value.as_ref()?)))
-        .collect::<Vec<_>>()
-        .join(", ")
-}
+pub type Tags = Map<Tag, TagUse>;
 
-/// Every tag that the runs have, in the order of the catalogue, with its unit and how many have it.
-pub fn tags(runs: &[&Run]) -> Map<Tag, (Sym, usize)> {
-    let mut tags: Map<Tag, (Sym, usize)> = Map::default();
-    runs.iter()
-        .flat_map(|run| &run.records)
-        .for_each(|record| tags.entry(record.tag).or_insert((record.unit, 0)).1 += 1);
+/// Every tag that the runs have, in the order of the catalogue.
+pub fn tags(runs: &[&Run]) -> Tags {
+    let mut tags = Tags::default();
+    for record in runs.iter().flat_map(|run| &run.records) {
+        tags.entry(record.tag)
+            .or_insert(TagUse {
+                unit: record.unit,
+                runs: 0,
+            })
+            .runs += 1;
+    }
     tags.into_iter()
         .sorted_by_cached_key(|(tag, _)| tag.listing_order())
         .collect()
+}
+
+pub fn unit_of(tags: &Tags, tag: Tag) -> Sym {
+    tags.get(&tag).map(|found| found.unit).unwrap_or_default()
 }

@@ -1,10 +1,22 @@
-//! Which configuration wins. A run's score is its own, so the order of the files cannot matter.
+//! Which configuration wins, at which load.
+//!
+//! The entrants are the points of a design, each as the median of its repeats, so a lucky repeat wins nothing. An
+//! entrant's score is its own, so the order of the files cannot matter.
+
+use std::borrow::Cow;
+
+use itertools::Itertools;
 
 use super::Limit;
-use crate::model::{Run, Tag};
+use crate::{
+    experiment::{Design, Point, keys},
+    model::{Run, Sym, Tag},
+};
 
 /// Values count as their logarithm down to about here. Zero is then the best of a cost and the worst of a gain.
 const FLOOR: f64 = 1e-9;
+/// In percent. A server that sheds more answers the rest quickly, and must not win by that.
+pub const MOST_ERRORS: f64 = 5.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Objective {
@@ -13,48 +25,151 @@ pub struct Objective {
     pub weight: f64,
 }
 
+pub struct Entrant<'a> {
+    /// The measured run, or the median of the repeats.
+    pub run: Cow<'a, Run>,
+    pub point: &'a Point<'a>,
+    /// `None` if it lacks an objective.
+    pub score: Option<f64>,
+    pub setback: Option<Setback>,
+}
+
+/// Why an entrant cannot win.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Setback {
+    MostlyBroken,
+    /// The percentage of its requests that failed.
+    Errors(f64),
+    LimitUnmeasured,
+    OverLimit,
+}
+
 pub struct Ranking<'a> {
     /// Best first.
-    pub passing: Vec<&'a Run>,
-    pub failing: Vec<&'a Run>,
-    /// The failing run that misses its limits by the least.
-    pub closest: Option<&'a Run>,
+    pub passing: Vec<Entrant<'a>>,
+    pub failing: Vec<Entrant<'a>>,
 }
 
-/// The weighted sum of signed logarithms; `None` if the run lacks an objective.
-pub fn score(run: &Run, objectives: &[Objective]) -> Option<f64> {
-    let term = |objective: &Objective| {
-        run.value(objective.tag)
-            .map(|value| objective.weight * value.signum() * (value.abs() / FLOOR).ln_1p())
-    };
-    objectives.iter().map(term).sum()
+/// The entrant that does the most with each GPU.
+pub struct PerGpu<'r, 'a> {
+    pub winner: &'r Entrant<'a>,
+    pub tag: Tag,
+    pub value: f64,
 }
 
-pub fn rank<'a>(runs: &[&'a Run], objectives: &[Objective], limits: &[Limit]) -> Ranking<'a> {
-    let mut scored: Vec<(f64, &Run)> = runs
-        .iter()
-        .map(|run| (score(run, objectives).unwrap_or(f64::NEG_INFINITY), *run))
-        .collect();
-    scored.sort_by(|a, b| b.0.total_cmp(&a.0).then_with(|| a.1.name.cmp(&b.1.name)));
-    let (passing, failing): (Vec<&Run>, Vec<&Run>) = scored
-        .into_iter()
-        .map(|entry| entry.1)
-        .partition(|run| limits.iter().all(|limit| limit.passes(run)));
-    let miss = |run: &Run, limit: &Limit| {
-        limit.value(run).map(|value| {
-            if limit.admits(value) {
-                0.0
-            } else {
-                (value - limit.bound).abs() / limit.bound.abs().max(FLOOR)
-            }
-        })
-    };
-    let misses = failing
-        .iter()
-        .filter_map(|run| Some((limits.iter().map(|limit| miss(run, limit)).sum::<Option<f64>>()?, *run)));
-    Ranking {
-        closest: misses.min_by(|a, b| a.0.total_cmp(&b.0)).map(|found| found.1),
-        passing,
-        failing,
+pub fn rank<'a>(design: &'a Design<'a>, objectives: &[Objective], limits: &[Limit]) -> Ranking<'a> {
+    let mut entrants = Vec::with_capacity(design.points.len());
+    for point in &design.points {
+        let Some(run) = point.typical() else { continue };
+        entrants.push(Entrant {
+            score: score(&run, objectives),
+            setback: setback(point, &run, limits),
+            run,
+            point,
+        });
     }
+    let order = |entrant: &Entrant<'_>| entrant.score.unwrap_or(f64::NEG_INFINITY);
+    entrants.sort_by(|a, b| order(b).total_cmp(&order(a)).then_with(|| a.run.name.cmp(&b.run.name)));
+    let (passing, failing) = entrants.into_iter().partition(|entrant| entrant.setback.is_none());
+    Ranking { passing, failing }
+}
+
+/// The weighted sum of signed logarithms.
+fn score(run: &Run, objectives: &[Objective]) -> Option<f64> {
+    let mut sum = 0.0;
+    for objective in objectives {
+        let value = run.value(objective.tag)?;
+        sum += objective.weight * value.signum() * (value.abs() / FLOOR).ln_1p();
+    }
+    Some(sum)
+}
+
+fn setback(point: &Point<'_>, run: &Run, limits: &[Limit]) -> Option<Setback> {
+    let error_rate = Tag::avg("request_error_rate");
+    let user_limits_errors = limits.iter().any(|limit| limit.tag == error_rate);
+    let errors = run
+        .value(error_rate)
+        .filter(|percent| *percent > MOST_ERRORS && !user_limits_errors);
+    if point.broken.len() > point.runs.len() {
+        Some(Setback::MostlyBroken)
+    } else if let Some(percent) = errors {
+        Some(Setback::Errors(percent))
+    } else if limits.iter().any(|limit| limit.value(run).is_none()) {
+        Some(Setback::LimitUnmeasured)
+    } else {
+        limits
+            .iter()
+            .any(|limit| !limit.passes(run))
+            .then_some(Setback::OverLimit)
+    }
+}
+
+impl<'a> Ranking<'a> {
+    pub fn entrants(&self) -> impl Iterator<Item = &Entrant<'a>> {
+        self.passing.iter().chain(&self.failing)
+    }
+
+    /// The entrant that misses the limits by the least, in the sum of its relative misses.
+    pub fn closest(&self, limits: &[Limit]) -> Option<&Entrant<'a>> {
+        let miss = |entrant: &Entrant<'_>| limits.iter().map(|limit| limit.miss(&entrant.run)).sum::<f64>();
+        let over = self
+            .failing
+            .iter()
+            .filter(|entrant| entrant.setback == Some(Setback::OverLimit));
+        over.min_by(|a, b| miss(a).total_cmp(&miss(b)))
+    }
+
+    /// The best of each workload, where there are several. One that asks less always looks faster.
+    pub fn best_by_workload(&self, workloads: &[Sym]) -> Vec<&Entrant<'a>> {
+        let scored = self.passing.iter().filter(|entrant| entrant.score.is_some());
+        let best = scored
+            .unique_by(|entrant| entrant.run.values_of(workloads))
+            .collect_vec();
+        if best.len() > 1 { best } else { Vec::new() }
+    }
+
+    /// `None` unless the passing entrants differ in their number of GPUs.
+    pub fn per_gpu(&self, throughput: Tag) -> Option<PerGpu<'_, 'a>> {
+        let counted = self
+            .passing
+            .iter()
+            .filter_map(|entrant| Some((entrant, gpu_count(&entrant.run)?)))
+            .collect_vec();
+        if counted.iter().map(|(_, gpus)| gpus).all_equal() {
+            return None;
+        }
+        let shares = counted.into_iter().filter_map(|(winner, gpus)| {
+            let value = winner.run.value(throughput)? / gpus;
+            Some(PerGpu {
+                winner,
+                tag: throughput,
+                value,
+            })
+        });
+        shares.rev().max_by(|a, b| a.value.total_cmp(&b.value))
+    }
+}
+
+/// As stated, or as the GPUs that were busy, or as the product of the parallel sizes.
+pub fn gpu_count(run: &Run) -> Option<f64> {
+    let number = |name: &str| {
+        let mut named = run
+            .dimensions
+            .iter()
+            .filter(|own| keys::numeric(keys::last_step(&own.key)).is_some_and(|known| known.name == name));
+        named
+            .find_map(|own| own.value.parse::<f64>().ok())
+            .filter(|count| *count >= 1.0)
+    };
+    let busy = || Some(super::derive::busy_gpus(run).len() as f64).filter(|count| *count > 0.0);
+    // With attention in data parallel, SGLang's replicas share the tensor-parallel GPUs.
+    let shares_gpus = run
+        .dimensions
+        .iter()
+        .chain(&run.spare)
+        .any(|own| own.key == "enable_dp_attention");
+    let sizes = [number("tp"), number("pp"), number("dp").filter(|_| !shares_gpus)];
+    number("gpus")
+        .or_else(busy)
+        .or_else(|| sizes.into_iter().flatten().reduce(|product, size| product * size))
 }

@@ -1,47 +1,7 @@
-//! Runs as series over a load, and the best trade-offs among them.
+//! What a sweep is shown and ranked by unless the user says otherwise, and the best trade-offs in it.
 
-use super::{Directions, group, headline, rank::Objective};
-use crate::{
-    join::{Keys, names},
-    model::{Role, Run, Stat, Tag},
-};
-
-pub struct Series<'a> {
-    pub name: String,
-    /// In order of load: its label, and its repeats.
-    pub points: Vec<(String, Vec<&'a Run>)>,
-}
-
-pub fn series<'a>(runs: &[&'a Run], keys: &Keys) -> Vec<Series<'a>> {
-    let configurations = keys.varying(runs, &[Role::Configuration]);
-    let groups = group(runs, &configurations);
-    let firsts: Vec<&Run> = groups.iter().map(|(_, runs)| runs[0]).collect();
-    let all_loads = keys.loads(runs);
-    let points = |runs: &[&'a Run]| {
-        let own = keys.loads(runs);
-        let loads = if own.is_empty() { &all_loads } else { &own };
-        let label = |values: &[Option<_>]| {
-            values
-                .iter()
-                .flatten()
-                .map(ToString::to_string)
-                .collect::<Vec<_>>()
-                .join("/")
-        };
-        group(runs, loads)
-            .into_iter()
-            .map(|(values, runs)| (label(&values), runs))
-            .collect()
-    };
-    groups
-        .iter()
-        .zip(names::distinguish(&firsts, &configurations))
-        .map(|((_, runs), name)| Series {
-            name: name.join(", "),
-            points: points(runs),
-        })
-        .collect()
-}
+use super::{Directions, headline, rank::Objective};
+use crate::model::{Run, Stat, Tag};
 
 /// A tag that most of the runs have; failing that, one that any has.
 fn first_present(runs: &[&Run], tags: &[Tag]) -> Option<Tag> {
@@ -52,14 +12,17 @@ fn first_present(runs: &[&Run], tags: &[Tag]) -> Option<Tag> {
         .copied()
 }
 
-pub fn default_gain(runs: &[&Run], directions: &Directions) -> Option<Tag> {
+pub fn throughput(runs: &[&Run]) -> Option<Tag> {
     let rates = [
         "output_token_throughput",
         "request_throughput",
         "total_token_throughput",
-    ]
-    .map(Tag::avg);
-    first_present(runs, &rates).or_else(|| headline::of_runs(runs, directions).first().copied())
+    ];
+    first_present(runs, &rates.map(Tag::avg))
+}
+
+pub fn default_gain(runs: &[&Run], directions: &Directions) -> Option<Tag> {
+    throughput(runs).or_else(|| headline::of_runs(runs, directions).first().copied())
 }
 
 pub fn default_cost(runs: &[&Run]) -> Option<Tag> {

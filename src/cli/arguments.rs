@@ -4,13 +4,18 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
-use crate::{analysis::Limit, export::data::Rows, model::Tag};
+use crate::{
+    analysis::{Limit, LimitError, compare::Threshold},
+    experiment::Pattern,
+    export::data::Rows,
+    model::{Role, Sym, Tag},
+};
 
 const EXIT_STATUS: &str = "\
 Exit status:
   0  done
   1  a regression over --fail-over, or no run within the limits
-  2  bad usage, a file that could not be read, nothing to compare, or a gate that could not judge a baseline run";
+  2  bad usage, a file that could not be read, nothing to compare, or a gate that cannot tell";
 
 /// Turns GPU profiles and inference benchmark results into records, tables, comparisons and a share link.
 ///
@@ -34,36 +39,34 @@ pub enum Command {
         #[arg(long)]
         each: bool,
     },
+    /// Print what was understood: the dimensions, their roles, and which runs are repeats
+    #[command(after_help = "Example:\n  perfdrop explain results/ --pattern '{model}_tp{tp}_qps{request_rate}'")]
+    Explain {
+        #[command(flatten)]
+        inputs: Inputs,
+        /// What to write
+        #[arg(long, value_enum, default_value = "text")]
+        format: Style,
+    },
     /// Write runs, records or kernels as JSONL, CSV or Markdown, or a report file
     #[command(after_help = "Example:\n  perfdrop export results/ --format csv -o runs.csv")]
     Export(Export),
     /// Print a link that carries the report in its fragment
     #[command(after_help = "Example:\n  perfdrop link results/ --base https://example.github.io/perfdrop/")]
-    Link {
-        #[command(flatten)]
-        inputs: Inputs,
-        #[command(flatten)]
-        link: Sharing,
-        /// Include per-request data, telemetry and timelines
-        #[arg(long)]
-        detail: bool,
-        /// A title for the report
-        #[arg(long, default_value = "", hide_default_value = true)]
-        title: String,
-    },
-    /// Rank runs by objectives, within limits
+    Link(Link),
+    /// Rank configurations by objectives, within limits
     #[command(
         after_help = "Example:\n  perfdrop rank sweep/ --maximize output_token_throughput_avg --limit 'time_to_first_token_p99<500ms'"
     )]
     Rank(Rank),
-    /// Compare a candidate with a baseline, or gate on it in CI
+    /// Compare candidates with a baseline, or gate on them in CI
     #[command(after_help = "Example:\n  perfdrop compare main/ branch/ --fail-over 5% --format markdown")]
     Compare(Compare),
 }
 
 #[derive(Args)]
 pub struct Inputs {
-    /// A file, folder, archive or report file, or - for standard input
+    /// A file, folder, archive, report file or link, or - for standard input
     #[arg(required = true, value_name = "PATH")]
     pub paths: Vec<PathBuf>,
     #[command(flatten)]
@@ -78,9 +81,29 @@ pub struct Settings {
     /// Treat a column of numbers as a dimension, as in threads
     #[arg(long, value_name = "KEY")]
     pub dimension: Vec<String>,
+    /// Name the parts of a file or folder name, as in '{model}_tp{tp}_qps{request_rate}'
+    #[arg(long, value_name = "PATTERN")]
+    pub pattern: Vec<Pattern>,
+    /// Make a dimension a configuration, a load or provenance, as in host=provenance
+    #[arg(long, value_name = "KEY=ROLE", value_parser = role)]
+    pub role: Vec<(Sym, Role)>,
     /// Also read the JSON and CSV files of no known format in a folder
     #[arg(long)]
     pub read_anyway: bool,
+}
+
+#[derive(Args)]
+pub struct Link {
+    #[command(flatten)]
+    pub inputs: Inputs,
+    #[command(flatten)]
+    pub sharing: Sharing,
+    /// Include per-request data, telemetry and timelines
+    #[arg(long)]
+    pub detail: bool,
+    /// A title for the report
+    #[arg(long, default_value = "", hide_default_value = true)]
+    pub title: String,
 }
 
 #[derive(Args)]
@@ -155,13 +178,14 @@ pub struct Rank {
 pub struct Compare {
     /// The runs to compare against
     pub baseline: PathBuf,
-    /// The runs to judge
-    pub candidate: PathBuf,
+    /// The runs to judge. Each candidate is compared with the baseline
+    #[arg(required = true, value_name = "CANDIDATE")]
+    pub candidates: Vec<PathBuf>,
     #[command(flatten)]
     pub settings: Settings,
-    /// Exit with 1 if a metric worsens by more than this, as in 5%
-    #[arg(long, value_name = "PERCENT", value_parser = percent)]
-    pub fail_over: Option<f64>,
+    /// Exit with 1 if a metric worsens by more than this, as in 5%. Repeat it as TAG=10% for a threshold of one metric
+    #[arg(long, value_name = "[TAG=]PERCENT")]
+    pub fail_over: Vec<Threshold>,
     /// Judge by this tag, in place of the headline metrics
     #[arg(long, value_name = "TAG", value_parser = tag)]
     pub metric: Vec<Tag>,
@@ -175,7 +199,7 @@ pub struct Compare {
     #[arg(long, value_enum, default_value = "text")]
     pub format: Style,
     #[command(flatten)]
-    pub link: Sharing,
+    pub sharing: Sharing,
 }
 
 fn tag(text: &str) -> Result<Tag, String> {
@@ -210,21 +234,21 @@ fn weighted(text: &str) -> Result<(Tag, f64), String> {
     ))
 }
 
-fn percent(text: &str) -> Result<f64, String> {
-    let percent = text
-        .strip_suffix('%')
-        .and_then(|number| number.trim().parse::<f64>().ok())
-        .filter(|percent| *percent >= 0.0);
-    percent
-        .map(|percent| percent / 100.0)
-        .ok_or_else(|| "write a percentage with its sign, as in 5%".into())
+fn role(text: &str) -> Result<(Sym, Role), String> {
+    let (key, role) = text
+        .rsplit_once('=')
+        .ok_or("write a key and a role, as in host=provenance")?;
+    let role = Role::from_key(role.trim()).ok_or("a role is configuration, load or provenance")?;
+    Ok((key.trim().into(), role))
 }
 
 fn request_limit(text: &str) -> Result<Limit, String> {
     let (metric, rest) = text.split_at(text.find(['<', '>']).unwrap_or(0));
     let known = crate::model::Request::METRICS;
     if known.contains(&metric.trim()) {
-        format!("{}_avg{rest}", metric.trim()).parse()
+        format!("{}_avg{rest}", metric.trim())
+            .parse()
+            .map_err(|error: LimitError| error.to_string())
     } else {
         Err(format!("limit one of {}", known.join(", ")))
     }

@@ -1,185 +1,189 @@
-//! Paths to a report: reads files on every core.
+//! Paths, links and settings to a report.
 
-use std::{
-    fs::File,
-    io::{self, Read},
-    path::{Path, PathBuf},
-    time::Duration,
-};
+use std::path::{Path, PathBuf};
 
-use indicatif::{ProgressBar, ProgressStyle};
 use itertools::Itertools;
-use rayon::prelude::*;
-use rusqlite::{Connection, OpenFlags};
 
 use super::{
-    Exit,
     arguments::Settings,
-    find::{Found, find},
+    find::find,
+    outcome::{Error, Exit},
+    read::read_all,
     terminal::say,
 };
 use crate::{
-    import::{self, HEAD, Indexed, Intake},
-    join::Fate,
-    model::{Entry, Input, Outcome},
-    present::import_summary,
-    report::Report,
+    experiment::{
+        ColumnUse, Rules,
+        assemble::{Fate, Logged},
+    },
+    model::{Entry, Outcome, Sym, Tag},
+    present::{format, import_summary},
+    report::{Report, link},
 };
 
 const MOST_LINES: usize = 20;
 
-/// Also says on standard error what became of the files.
-pub fn load(paths: &[PathBuf], settings: &Settings, own_keys: bool) -> (Report, Exit) {
-    let files = find(paths, own_keys);
-    let style = ProgressStyle::with_template("{bar:40} {bytes} of {total_bytes}, {elapsed}")
-        .unwrap_or_else(|_| ProgressStyle::default_bar());
-    let bar = ProgressBar::hidden().with_style(style);
-    let progress = Progress {
-        bar: &bar,
-        files: &files,
-    };
-    let entries = |(path, input): &Found| match path {
-        Ok(path) => read(path, input, &progress).unwrap_or_else(|error| vec![unreadable(&input.path, &error)]),
-        Err(error) => vec![unreadable(&input.path, error)],
-    };
-    let mut entries: Vec<Entry> = files.par_iter().flat_map_iter(entries).collect();
-    bar.finish_and_clear();
-    for entry in entries.iter_mut().filter(|_| settings.read_anyway) {
-        if let Outcome::Unclaimed(runs) = &mut entry.outcome {
-            entry.outcome = Outcome::Read(std::mem::take(runs));
+pub struct Loader<'a> {
+    settings: &'a Settings,
+    /// Keep each JSON object under its own keys too.
+    pub own_keys: bool,
+    /// Tags that the user has named as metrics, and that must not be taken for settings.
+    pub metrics: Vec<Tag>,
+}
+
+pub struct Loaded {
+    pub report: Report,
+    /// Trouble where a file could not be read, or no run was found.
+    pub exit: Exit,
+}
+
+impl<'a> Loader<'a> {
+    pub fn new(settings: &'a Settings) -> Self {
+        Self {
+            settings,
+            own_keys: false,
+            metrics: Vec::new(),
         }
     }
-    let mut report = Report::default();
-    let log = report.add(entries);
-    for key in &settings.dimension {
-        if report.runs().iter().all(|run| run.dimension(key).is_none()) {
-            report.convert(key.as_str().into());
+
+    pub fn load(&self, paths: &[PathBuf]) -> Result<Loaded, Error> {
+        let loaded = self.load_part(paths);
+        self.check_corrections(&loaded.report)?;
+        Ok(loaded)
+    }
+
+    /// Also says on standard error what became of the files.
+    pub fn load_part(&self, paths: &[PathBuf]) -> Loaded {
+        let (links, paths): (Vec<PathBuf>, Vec<PathBuf>) = paths.iter().cloned().partition(|path| is_link(path));
+        let files = find(&paths, self.own_keys);
+        let mut entries = read_all(&files);
+        entries.extend(links.iter().enumerate().map(|(at, link)| link_entry(link, at)));
+        if self.settings.read_anyway {
+            entries.iter_mut().for_each(claim);
         }
-    }
-    settings
-        .set
-        .iter()
-        .for_each(|(key, value)| report.set_dimension(|_| true, key, value));
-    let notices = report
-        .runs()
-        .iter()
-        .flat_map(|run| &run.notices)
-        .map(|notice| (notice.level.key(), notice.to_string()))
-        .unique();
-    let skipped = log.iter().filter_map(|logged| match &logged.fate {
-        Fate::Skipped(why) => Some(("skipped", format!("{}: {why}", logged.path))),
-        Fate::Unclaimed(_) => Some((
-            "skipped",
-            format!(
-                "{}: Plain data of no known format. --read-anyway reads it.",
-                logged.path
-            ),
-        )),
-        _ => None,
-    });
-    notices
-        .take(MOST_LINES)
-        .chain(skipped.take(MOST_LINES))
-        .for_each(|(label, text)| say(label, &text));
-    let failures = log
-        .iter()
-        .filter_map(|logged| {
-            if let Fate::Failed(why) = &logged.fate {
-                Some(format!("{}: {why}", logged.path))
-            } else {
-                None
-            }
-        })
-        .collect_vec();
-    failures.iter().for_each(|failure| say("error", failure));
-    if log.len() > 1 {
-        say("", &import_summary(&log));
-    }
-    let found_nothing = report.runs().is_empty()
-        && !(log.len() == 1 && files.iter().all(|(_, input)| input.picked) && files.len() == 1);
-    if found_nothing && failures.is_empty() {
-        say("error", "No run was found.");
-    }
-    (
-        report,
-        if failures.is_empty() && !found_nothing {
-            Exit::Done
-        } else {
+        let mut report = Report::with_rules(self.rules());
+        let log = report.add(entries);
+        for (key, value) in &self.settings.set {
+            report.set_dimension(|_| true, key, value);
+        }
+        let has_failures = tell(&report, &log);
+        // One file that was named, and rightly holds no run, has said so itself.
+        let is_one_file = log.len() == 1 && matches!(&files[..], [(_, input)] if input.picked);
+        let found_nothing = report.runs().is_empty() && !is_one_file;
+        if found_nothing && !has_failures {
+            say("error", "No run was found.");
+        }
+        let exit = if has_failures || found_nothing {
             Exit::Trouble
-        },
-    )
+        } else {
+            Exit::Done
+        };
+        Loaded { report, exit }
+    }
+
+    fn rules(&self) -> Rules {
+        let mut rules = Rules {
+            patterns: self.settings.pattern.clone(),
+            roles: self.settings.role.iter().copied().collect(),
+            ..Rules::default()
+        };
+        let own_metrics = self.metrics.iter().filter(|tag| tag.known().is_none());
+        rules
+            .columns
+            .extend(own_metrics.map(|tag| (Sym::from(*tag), ColumnUse::Metric)));
+        // Only a dimension has a role.
+        let dimensions = self
+            .settings
+            .dimension
+            .iter()
+            .map(|key| Sym::new(key))
+            .chain(rules.roles.keys().copied());
+        rules.columns.extend(dimensions.map(|key| (key, ColumnUse::Dimension)));
+        rules
+    }
+
+    /// A mistyped correction must not pass for one that worked.
+    pub fn check_corrections(&self, report: &Report) -> Result<(), Error> {
+        let Some(first) = report.runs().first() else {
+            return Ok(());
+        };
+        if let Some(pattern) = self
+            .settings
+            .pattern
+            .iter()
+            .find(|pattern| !report.is_matched_by(pattern))
+        {
+            return Err(Error::said(format!(
+                "No file or folder has a name of the form {pattern}. One is {}.",
+                first.path()
+            )));
+        }
+        let keys = report.experiment().keys().collect_vec();
+        if let Some((key, _)) = self.settings.role.iter().find(|(key, _)| !keys.contains(key)) {
+            let known = format::first_few(&keys, keys.len(), MOST_LINES);
+            return Err(Error::said(format!(
+                "No run has the dimension {key}. They have: {known}."
+            )));
+        }
+        Ok(())
+    }
 }
 
-fn unreadable(path: &str, error: &io::Error) -> Entry {
+pub fn is_link(path: &Path) -> bool {
+    let fragment = path
+        .to_str()
+        .and_then(|text| text.rsplit_once('#'))
+        .map(|(_, fragment)| fragment);
+    fragment.is_some_and(link::is_report) && !path.exists()
+}
+
+fn link_entry(link: &Path, position: usize) -> Entry {
     Entry {
-        path: path.into(),
-        outcome: Outcome::Failed(format!("It cannot be opened: {error}.")),
+        path: format!("link {}", position + 1).into(),
+        outcome: Outcome::Report(link.to_string_lossy().into()),
     }
 }
 
-/// A bar that only appears, and only sizes the files, once the work has proved long.
-struct Progress<'a> {
-    bar: &'a ProgressBar,
-    files: &'a [Found],
-}
-
-impl Progress<'_> {
-    fn advance(&self, bytes: u64) {
-        self.bar.inc(bytes);
-        if self.bar.elapsed() > Duration::from_millis(700) && self.bar.length().is_none() {
-            self.bar.set_length(0);
-            self.bar.set_length(
-                self.files
-                    .iter()
-                    .filter_map(|(path, _)| path.as_ref().ok()?.metadata().ok())
-                    .map(|metadata| metadata.len())
-                    .sum(),
-            );
-            self.bar.set_draw_target(indicatif::ProgressDrawTarget::stderr());
-        }
+fn claim(entry: &mut Entry) {
+    if let Outcome::Unclaimed(runs) = &mut entry.outcome {
+        entry.outcome = Outcome::Read(std::mem::take(runs));
     }
 }
 
-fn read(path: &Path, input: &Input, progress: &Progress<'_>) -> io::Result<Vec<Entry>> {
-    let mut intake = Intake::new(input.clone());
-    if !intake.wants_more() {
-        return Ok(intake.finish());
+/// Returns whether any file failed.
+fn tell(report: &Report, log: &[Logged]) -> bool {
+    let notices = report.runs().iter().flat_map(|run| &run.notices);
+    for (label, text) in notices
+        .map(|notice| (notice.level.key(), notice.to_string()))
+        .unique()
+        .take(MOST_LINES)
+    {
+        say(label, &text);
     }
-    let mut source: Box<dyn Read> = if path == Path::new("-") {
-        Box::new(io::stdin())
-    } else {
-        Box::new(File::open(path)?)
-    };
-    let mut buffer = Vec::with_capacity(HEAD);
-    source.by_ref().take(HEAD as u64).read_to_end(&mut buffer)?;
-    if let Some(indexed) = Indexed::of(&buffer).filter(|_| path.is_file()) {
-        let length = path.metadata()?.len();
-        progress.advance(length);
-        return Ok(match indexed {
-            Indexed::Zip => import::read_zip(input, io::BufReader::new(File::open(path)?), length),
-            Indexed::Sqlite => import::read_database(input, &buffer, length, || open_database(path)),
-        });
-    }
-    loop {
-        intake.push(&buffer);
-        progress.advance(buffer.len() as u64);
-        if buffer.len() < HEAD || !intake.wants_more() {
-            return Ok(intake.finish());
-        }
-        buffer.clear();
-        source.by_ref().take(4 * HEAD as u64).read_to_end(&mut buffer)?;
-    }
-}
-
-/// As immutable, so that nothing is written beside the file.
-fn open_database(path: &Path) -> rusqlite::Result<Connection> {
-    let escaped = path
-        .as_os_str()
-        .as_encoded_bytes()
+    for (path, why) in log
         .iter()
-        .format_with("", |byte, write| write(&format_args!("%{byte:02X}")));
-    Connection::open_with_flags(
-        format!("file:{escaped}?immutable=1"),
-        OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI | OpenFlags::SQLITE_OPEN_NO_MUTEX,
-    )
+        .filter_map(|logged| Some((logged.path, why_skipped(&logged.fate)?)))
+        .take(MOST_LINES)
+    {
+        say("skipped", &format!("{path}: {why}"));
+    }
+    let mut has_failures = false;
+    for Logged { path, fate } in log {
+        if let Fate::Failed(why) = fate {
+            say("error", &format!("{path}: {why}"));
+            has_failures = true;
+        }
+    }
+    if log.len() > 1 {
+        say("", &import_summary(log));
+    }
+    has_failures
+}
+
+fn why_skipped(fate: &Fate) -> Option<&str> {
+    match fate {
+        Fate::Skipped(why) => Some(why),
+        Fate::Unclaimed(_) => Some("Plain data of no known format. --read-anyway reads it."),
+        Fate::Read { .. } | Fate::Failed(_) => None,
+    }
 }

@@ -1,13 +1,21 @@
 //! A view as plain text.
 
+use std::io::{self, Write};
+
 use comfy_table::{CellAlignment, LineStyle, presets::NOTHING};
 use itertools::Itertools;
 
+use super::outcome::{Error, unless_closed};
 use crate::present::{Block, Table, format::printable};
 
-/// A line on standard error.
+/// A line on standard error. If that is closed, there is nowhere left to say so.
 pub fn say(label: &str, text: &str) {
-    eprintln!("{label}{}{}", if label.is_empty() { "" } else { ": " }, printable(text));
+    let separator = if label.is_empty() { "" } else { ": " };
+    writeln!(io::stderr(), "{label}{separator}{}", printable(text)).ok();
+}
+
+pub fn print(text: &str) -> Result<(), Error> {
+    unless_closed(io::stdout().write_all(text.as_bytes()))
 }
 
 pub fn document(blocks: &[Block]) -> String {

@@ -124,7 +124,7 @@ pub fn csv(report: &Report, rows: Rows, out: &mut impl Write) -> io::Result<()> 
         return writer.flush();
     }
     let (keys, tags) = (
-        report.keys().all().filter(|key| *key != "status").collect_vec(),
+        report.experiment().keys().filter(|key| *key != "status").collect_vec(),
         analysis::tags(&runs).into_keys().collect_vec(),
     );
     let names = keys
@@ -200,11 +200,7 @@ fn header(rows: Rows) -> &'static [&'static str] {
 
 fn long_rows(run: &Run, rows: Rows) -> Vec<Vec<Value<'static>>> {
     let record = |record: &crate::model::Record| {
-        let file = run
-            .sources
-            .get(usize::from(record.source))
-            .filter(|_| !record.derived)
-            .map_or("", |source| source.path.as_str());
+        let file = run.file_of(record).unwrap_or_default().as_str();
         let [name, status, tag] =
             [run.name.as_str(), run.status.key(), Sym::from(record.tag).as_str()].map(Value::Text);
         let rest = [

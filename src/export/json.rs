@@ -1,64 +1,142 @@
-//! Rankings and comparisons as JSON, for scripts.
+//! Experiments, rankings and comparisons as JSON, for scripts.
 
+use itertools::Itertools;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::data;
+use super::data::{self, Object};
 use crate::{
     analysis::{
-        compare::{Change, Comparison, Pair},
-        gate::Gate,
-        rank::Ranking,
+        compare::{Change, Compared, Comparison, Summary},
+        gate::{Gate, Regression},
+        rank::{Entrant, PerGpu, Ranking},
     },
-    model::Run,
+    model::{Run, Sym},
+    report::Report,
+    stats::significance::Interval,
 };
 
-pub fn ranking(ranking: &Ranking<'_>) -> Value {
+pub fn explanation(report: &Report) -> impl Serialize {
     #[derive(Serialize)]
-    struct Named<T> {
-        name: &'static str,
-        #[serde(flatten)]
-        line: T,
+    struct Explained<D> {
+        name: Sym,
+        files: Vec<Sym>,
+        dimensions: D,
+        status: &'static str,
+        group: usize,
     }
 
-    let items = |runs: &[&Run]| {
-        json!(
-            runs.iter()
-                .map(|run| Named {
-                    name: run.name.as_str(),
-                    line: data::line(run)
-                })
-                .collect::<Vec<_>>()
-        )
-    };
-    json!({ "passing": items(&ranking.passing), "failing": items(&ranking.failing) })
+    #[derive(Serialize)]
+    struct Explanation<D> {
+        dimensions: Vec<Value>,
+        runs: Vec<Explained<D>>,
+    }
+
+    let experiment = report.experiment();
+    let groups = experiment.repeat_groups(&report.runs().iter().collect_vec());
+    let runs = report.runs().iter().zip(groups).map(|(run, group)| Explained {
+        name: run.name,
+        files: run.sources.iter().map(|source| source.path).collect(),
+        dimensions: Object(run.dimensions.iter().map(|dimension| (dimension.key, dimension.value))),
+        status: run.status.key(),
+        group,
+    });
+    Explanation {
+        dimensions: experiment
+            .keys()
+            .map(|key| json!({ "name": key, "role": experiment.role(key) }))
+            .collect(),
+        runs: runs.collect(),
+    }
+}
+
+pub fn ranking(ranking: &Ranking<'_>, per_gpu: Option<PerGpu<'_, '_>>) -> Value {
+    let mut ranked = json!({
+        "passing": ranking.passing.iter().map(entrant).collect_vec(),
+        "failing": ranking.failing.iter().map(entrant).collect_vec(),
+    });
+    if let Some(PerGpu { winner, tag, value }) = per_gpu {
+        ranked["best_per_gpu"] = json!({ "name": winner.run.name, "tag": tag, "value": value });
+    }
+    ranked
+}
+
+fn entrant(entrant: &Entrant<'_>) -> Value {
+    let mut item = json!(data::line(&entrant.run));
+    item["name"] = json!(entrant.run.name);
+    item["repeats"] = json!(entrant.point.runs.len());
+    item
 }
 
 pub fn comparison(comparison: &Comparison<'_>, gate: Option<&Gate>) -> Value {
-    let names = |runs: &[&Run]| runs.iter().map(|run| run.name).collect::<Vec<_>>();
-    let change = |change: &Change| {
-        json!({
-            "tag": change.tag, "unit": change.unit, "headline": change.headline, "baseline": change.values[0], "candidate": change.values[1],
-            "change": change.relative(), "interval": change.interval, "p": change.p, "verdict": change.verdict,
-        })
-    };
-    let pair = |pair: &Pair<'_>| {
-        let (reasons, changes): (Vec<_>, Vec<_>) = (
-            pair.obstacles.iter().map(|obstacle| &obstacle.reason).collect(),
-            pair.changes.iter().map(change).collect(),
-        );
-        json!({ "name": pair.name, "baseline": names(&pair.sides[0]), "candidate": names(&pair.sides[1]), "not_comparable": reasons, "metrics": changes })
-    };
-    let regressions = |gate: &Gate| {
-        gate.regressions
-            .iter()
-            .map(|(pair, tag, change)| json!({ "pair": pair, "tag": tag, "change": change }))
-            .collect::<Vec<_>>()
-    };
+    let unpaired = &comparison.left_out.unpaired;
     json!({
-        "pairs": comparison.pairs.iter().map(pair).collect::<Vec<_>>(),
-        "unpaired": { "baseline": names(&comparison.unpaired[0]), "candidate": names(&comparison.unpaired[1]) },
-        "geometric_means": data::Object(comparison.means().iter().map(|(change, mean, _)| (change.tag, mean))),
-        "gate": gate.map(|gate| json!({ "regressions": regressions(gate), "unjudged": gate.unjudged })),
+        "verdict": comparison.verdict(),
+        "pairs": comparison.pairs.iter().map(pair).collect_vec(),
+        "unpaired": { "baseline": names(&unpaired.baseline), "candidate": names(&unpaired.candidate) },
+        "geometric_means": Object(comparison.summaries.iter().map(|summary| (summary.tag, summary.change))),
+        "summary": comparison.summaries.iter().map(summary).collect_vec(),
+        "gate": gate.map(self::gate),
+    })
+}
+
+fn names(runs: &[&Run]) -> Vec<Sym> {
+    runs.iter().map(|run| run.name).collect()
+}
+
+fn pair(Compared { pair, changes }: &Compared<'_>) -> Value {
+    json!({
+        "name": pair.name,
+        "baseline": names(&pair.runs.baseline),
+        "candidate": names(&pair.runs.candidate),
+        "not_comparable": pair.obstacles.iter().map(ToString::to_string).collect_vec(),
+        "metrics": changes.iter().map(change).collect_vec(),
+    })
+}
+
+fn change(change: &Change) -> Value {
+    json!({
+        "tag": change.tag,
+        "unit": change.unit,
+        "headline": change.headline,
+        "baseline": change.values.baseline,
+        "candidate": change.values.candidate,
+        "change": change.relative(),
+        "interval": change.interval().map(ends),
+        "p": change.p,
+        "verdict": change.verdict,
+        "threshold": change.threshold,
+        "more_repeats": change.more_repeats,
+    })
+}
+
+fn summary(summary: &Summary) -> Value {
+    json!({
+        "tag": summary.tag,
+        "change": summary.change,
+        "interval": summary.interval.map(ends),
+        "pairs": summary.pairs,
+        "wins": summary.wins,
+        "losses": summary.losses,
+        "verdict": summary.verdict,
+    })
+}
+
+fn ends(Interval { low, high }: Interval) -> [f64; 2] {
+    [low, high]
+}
+
+fn gate(gate: &Gate) -> Value {
+    let regression =
+        |Regression {
+             pair,
+             tag,
+             change,
+             threshold,
+         }: &Regression| { json!({ "pair": pair, "tag": tag, "change": change, "threshold": threshold }) };
+    json!({
+        "outcome": gate.outcome(),
+        "regressions": gate.regressions.iter().map(regression).collect_vec(),
+        "unjudged": gate.doubts.iter().map(ToString::to_string).collect_vec(),
     })
 }

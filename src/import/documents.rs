@@ -8,7 +8,7 @@ use super::{
     results::plain,
 };
 use crate::{
-    model::{Input, Level, MAX_RUNS, Notice, Outcome, Run},
+    model::{Input, Level, MAX_RUNS, Notice, Outcome, Run, Status},
     source::{
         json::{Json, Lookup},
         json_stream::{Visitor, Walker, reader},
@@ -53,7 +53,7 @@ impl Objects {
     }
 
     pub fn add_plain(&mut self, run: Run) {
-        if !run.records.is_empty() || !run.dimensions.is_empty() {
+        if is_result(&run) || !run.dimensions.is_empty() {
             self.plain.push(run);
         }
     }
@@ -87,22 +87,25 @@ impl Objects {
         let claimed = !self.runs.is_empty() || input.picked || input.file_name().eq_ignore_ascii_case("metadata.json");
         match self.verdict {
             Some(verdict) if self.runs.is_empty() => verdict,
-            _ if self.runs.is_empty() && self.plain.iter().all(|run| run.records.is_empty()) => {
-                Err(Refusal::Unrelated(
-                    "It holds no numbers to measure by. Check that this is the result and not its settings.".into(),
-                ))
-            }
+            _ if self.runs.is_empty() && !self.plain.iter().any(is_result) => Err(Refusal::NoResult(
+                "It holds no numbers to measure by. Check that this is the result and not its settings.".into(),
+            )),
             _ if claimed => Ok(Outcome::Read({
                 let all = self.runs.is_empty();
                 self.runs
                     .into_iter()
-                    .chain(self.plain.into_iter().filter(|run| all || !run.records.is_empty()))
+                    .chain(self.plain.into_iter().filter(|run| all || is_result(run)))
                     .collect()
             })),
             _ if input.is_named_as_data() => Ok(Outcome::Unclaimed(self.plain)),
             _ => Err(Refusal::unknown()),
         }
     }
+}
+
+/// A failure is a result too, though it has no figure.
+fn is_result(run: &Run) -> bool {
+    !run.records.is_empty() || run.status == Status::Failed
 }
 
 pub struct Documents {
@@ -184,18 +187,18 @@ impl Reader for Documents {
                 };
                 if let Some(run) = outcome.runs_mut().last_mut() {
                     run.notify(Notice {
-                        level: if whole(run) { Level::Warning } else { Level::Partial },
+                        level: if whole(run) { Level::Cut } else { Level::Partial },
                         ..notice
                     });
                 }
                 Ok(outcome)
             }
-            (Err(Refusal::Unrelated(_)), Some(notice)) => {
+            (Err(Refusal::Unrelated(_) | Refusal::NoResult(_) | Refusal::Garbled(_)), Some(notice)) => {
                 let line = notice.line.map(|line| format!("Line {line}: ")).unwrap_or_default();
                 let refuse = if self.looks_like_result {
                     Refusal::Broken
                 } else {
-                    Refusal::Unrelated
+                    Refusal::Garbled
                 };
                 Err(refuse(format!(
                     "{line}{} Copy the file again, or run the tool again.",
@@ -231,7 +234,7 @@ pub fn damage(walker: &Walker) -> Option<Notice> {
     )
 }
 
-/// A perfdrop report, which `report` decodes.
+/// A perfdrop report or link, which `report` decodes.
 #[derive(Default)]
 pub struct Whole(String);
 

@@ -7,12 +7,21 @@ use super::{
     table,
 };
 use crate::{
-    model::{Input, Map, Outcome, Run},
+    model::{Input, Level, Map, Notice, Outcome, Run},
     source::{json_stream::starts_document, terminal},
 };
 
 /// More labels than this are a program's own numbering, not ranks.
 const MAX_WRITERS: usize = 4096;
+
+/// How nvprof, Nsight Compute and Nsight Systems say that the program did not end well.
+const CRASHES: &[&str] = &[
+    "Application received signal",
+    "Application returned non-zero code",
+    "The application returned an error code",
+    "The target application returned non-zero",
+    "The target application terminated with signal",
+];
 
 pub trait Scanner {
     /// Returns true for a line that is surely this format's, so that no other need see it.
@@ -31,6 +40,8 @@ pub struct Log {
     lines: u32,
     /// The text so far, while no scanner has started and it may yet be a table or JSON.
     kept: Option<String>,
+    /// A profiler said that the program did not end well.
+    crash: Option<Notice>,
 }
 
 pub fn has_mark(text: &str) -> bool {
@@ -45,6 +56,7 @@ impl Log {
             writers: Map::default(),
             lines: 0,
             kept: Some(String::new()),
+            crash: None,
         }
     }
 
@@ -65,6 +77,10 @@ impl Log {
             .is_some_and(|scanners| scanners.iter_mut().any(|(_, scanner)| scanner.line(line, self.lines)))
         {
             return Ok(());
+        }
+        if CRASHES.iter().any(|mark| line.contains(mark)) {
+            let text = "The profiled program crashed or ended with an error, so it may have done less than its work.";
+            self.crash = Some(Notice::new(Level::Partial, text).at(self.lines));
         }
         #[cfg(not(feature = "extras"))]
         if NCU_MARKS.iter().any(|mark| line.contains(mark)) {
@@ -119,12 +135,16 @@ impl Reader for Log {
 
     fn finish(self: Box<Self>) -> Reading {
         let (started, room) = (!self.writers.is_empty(), self.room());
-        let runs: Vec<Run> = self
+        let mut runs: Vec<Run> = self
             .writers
             .into_values()
             .flatten()
             .flat_map(|(_, scanner)| scanner.finish())
             .collect();
+        if let Some(crash) = &self.crash {
+            // The message names no process, so none of them can be trusted.
+            runs.iter_mut().for_each(|run| run.notify(crash.clone()));
+        }
         if !runs.is_empty() {
             return Ok(Outcome::Read(runs));
         }
@@ -144,8 +164,8 @@ impl Reader for Log {
             as_table()
         };
         reading.map_err(|refusal| match refusal {
-            Refusal::Unrelated(_) if started => {
-                Refusal::Unrelated("A profiler started, but its results are not in the file. It may be cut off, or hold only standard output: capture with 2>&1.".into())
+            Refusal::Unrelated(_) | Refusal::NoResult(_) | Refusal::Garbled(_) if started => {
+                Refusal::Garbled("A profiler started, but its results are not in the file. It may be cut off, or hold only standard output: capture with 2>&1.".into())
             }
             other => other,
         })

@@ -1,5 +1,6 @@
 //! The one reader of formats that are only named fields.
 
+use super::settings::Place;
 use crate::{
     model::{Family, Grade, Input, Kind, Run, Stat, Tag, unit::scaled},
     source::json::{Json, Lookup},
@@ -20,6 +21,8 @@ pub struct Mapping {
     pub dimensions: &'static [(&'static str, &'static str)],
     /// A path, a tag and a factor. A `{}` in the path's last key stands for any statistic; the tag is then a metric.
     pub records: &'static [(&'static str, &'static str, f64)],
+    /// Where the rest of the tool's settings stand.
+    pub settings: &'static [Place],
     /// Whatever a table cannot say.
     pub then: fn(&Json<'_>, &Input, &mut Run),
 }
@@ -61,20 +64,23 @@ impl Mapping {
             }
         }
         (self.then)(object, input, &mut run);
+        for place in self.settings {
+            place.keep(object, &self.paths(), &mut run);
+        }
         run
+    }
+
+    fn paths(&self) -> Vec<&'static str> {
+        let dimensions = self.dimensions.iter().map(|(_, paths)| *paths);
+        dimensions
+            .chain(self.records.iter().map(|(paths, ..)| *paths))
+            .collect()
     }
 
     /// Keeps the top-level text that the table does not mention: often all that tells two series apart.
     pub fn keep_other_text(&self, object: &Json<'_>, run: &mut Run, ignored: &[&str]) {
-        let mapped = self
-            .dimensions
-            .iter()
-            .map(|field| field.1)
-            .chain(self.records.iter().map(|field| field.0));
-        let known: Vec<&str> = mapped
-            .flat_map(|paths| paths.split('|'))
-            .chain(ignored.iter().copied())
-            .collect();
+        let mapped = self.paths().into_iter().flat_map(|paths| paths.split('|'));
+        let known: Vec<&str> = mapped.chain(ignored.iter().copied()).collect();
         let is_known = |key: &str| {
             known.iter().any(|path| {
                 path.split_once("{}")
@@ -84,7 +90,10 @@ impl Mapping {
             })
         };
         for (key, value) in object.members().iter().filter(|(key, _)| !is_known(key)) {
-            if let Json::Str(text) = value {
+            // In a CSV file, numbers are text too.
+            if let Json::Str(text) = value
+                && value.number().is_none()
+            {
                 run.set_if_missing(&key.to_lowercase(), text);
             }
         }

@@ -11,6 +11,7 @@ mod profile;
 mod registry;
 mod results;
 mod serving;
+mod settings;
 mod table;
 mod text;
 #[cfg(feature = "extras")]
@@ -33,6 +34,10 @@ pub const MAX_ELEMENT: usize = 256 << 20;
 enum Refusal {
     /// Not a result. That is an error only if the user picked the file.
     Unrelated(String),
+    /// As `Unrelated`, but it is data, with no figure in it.
+    NoResult(String),
+    /// As `Unrelated`, but it is empty, cut off or of no format at all.
+    Garbled(String),
     /// It repeats numbers that other files hold.
     Repeat(&'static str),
     Broken(String),
@@ -44,7 +49,7 @@ type Reading = Result<Outcome, Refusal>;
 
 impl Refusal {
     fn unknown() -> Self {
-        Self::Unrelated(
+        Self::Garbled(
             "No profile or benchmark result was recognised in it. The list of formats shows how to produce each."
                 .into(),
         )
@@ -60,10 +65,12 @@ impl Refusal {
     fn outcome(self, input: &Input) -> Outcome {
         match self {
             Self::Unrelated(why) if !input.picked => Outcome::Skipped(why),
+            Self::NoResult(why) if !input.picked => Outcome::NoResult(why),
+            Self::Garbled(why) if !input.picked => Outcome::Garbled(why),
             #[cfg(not(feature = "extras"))]
             Self::NeedsExtras => Outcome::Needs(crate::model::Tier::Extras),
             Self::Repeat(why) => Outcome::Skipped(why.into()),
-            Self::Unrelated(why) | Self::Broken(why) => Outcome::Failed(why),
+            Self::Unrelated(why) | Self::NoResult(why) | Self::Garbled(why) | Self::Broken(why) => Outcome::Failed(why),
         }
     }
 }

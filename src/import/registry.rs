@@ -262,7 +262,7 @@ pub fn reader(input: &Input, head: &str) -> Result<Box<dyn Reader>, Refusal> {
         return Err(refusal);
     }
     if start.is_empty() && head.len() < super::HEAD / 2 {
-        return Err(Refusal::Unrelated(
+        return Err(Refusal::Garbled(
             "The file is empty. Check that the command that wrote it finished; profilers write to standard error."
                 .into(),
         ));
@@ -273,9 +273,12 @@ pub fn reader(input: &Input, head: &str) -> Result<Box<dyn Reader>, Refusal> {
         } else {
             "Export it as text, CSV, JSON or SQLite."
         };
-        return Err(Refusal::Unrelated(format!(
+        return Err(Refusal::Garbled(format!(
             "It is a binary file of no known format. {advice}"
         )));
+    }
+    if is_link(start) {
+        return Ok(Box::new(Whole::default()));
     }
     // Found now, a mangled name saves reading a large trace twice.
     #[cfg(not(feature = "extras"))]
@@ -336,4 +339,11 @@ fn is_binary(head: &str) -> bool {
         .filter(|byte| matches!(byte, 0..=7 | 14..=26 | 28..=31))
         .count();
     (controls + memchr::memmem::find_iter(sample, "\u{fffd}").count()) * 10 > sample.len()
+}
+
+/// A share link by itself, or its fragment: `r2.` and then zlib, whose first byte is an `e` in base 64.
+fn is_link(text: &str) -> bool {
+    let word = text.trim();
+    let fragment = word.rsplit('#').next().unwrap_or(word);
+    matches!(fragment.as_bytes(), [b'r', b'1'..=b'9', b'.', b'e', ..]) && !word.contains(char::is_whitespace)
 }

@@ -68,7 +68,7 @@ pub fn read(text: &str, input: &Input) -> Reading {
     }
     let mut outcome = objects.finish(input)?;
     if let (Some(line), Some(run)) = (cut, outcome.runs_mut().last_mut()) {
-        run.notify(Notice::new(Level::Warning, "The last row is cut off, and was left out.").at(line));
+        run.notify(Notice::new(Level::Cut, "The last row is cut off, and was left out.").at(line));
     }
     Ok(outcome)
 }

@@ -100,6 +100,8 @@ metrics! {
     server_compute_time, "Server compute", "ms", Lower, "Part of a Triton request: running the model.";
     server_output_time, "Server output", "ms", Lower, "Part of a Triton request: preparing outputs.";
     client_receive_time, "Client receive", "ms", Lower, "Part of a Triton request: receiving.";
+    step_time, "Step time", "ms", Lower, "Length of a step that PyTorch's profiler marked, on the host.";
+    gpu_span_per_step, "GPU span per step", "ms", Lower, "From a GPU's first work to its last, divided by the number of steps.";
     gpu_time, "GPU time", "ms", Lower, "Kernels, copies and memsets, summed.";
     kernel_time, "Kernel time", "ms", Lower, "Kernels alone.";
     gpu_time_no_memcpy, "GPU time without copies", "ms", Lower, "Kernels and memsets.";

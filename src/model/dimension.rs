@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Sym, keyed_enum};
+use super::{Sym, keyed_enum, privacy};
 
 keyed_enum!(Role {
     /// Tells series apart.
@@ -17,8 +17,10 @@ keyed_enum!(Role {
 keyed_enum!(SetBy {
     #[default]
     File = "file", "the file";
-    /// Worked out from the folders of the whole set, and again whenever the set changes.
-    Folders = "folders", "the folders";
+    /// One of the many settings that a tool records. It becomes a dimension where it varies.
+    Settings = "settings", "the file";
+    /// Worked out from the names of the whole set, and again whenever files are added.
+    Names = "names", "the names";
     User = "user", "you";
 });
 
@@ -31,11 +33,20 @@ pub struct Dimension {
     pub set_by: SetBy,
 }
 
-/// The settings that say how hard a system was driven.
-pub const LOADS: &[&str] = &["concurrency", "request_rate", "batch_size"];
+impl Dimension {
+    pub fn new(key: Sym, value: Sym, set_by: SetBy) -> Self {
+        let private = privacy::is_private(&key, &value);
+        Self {
+            key,
+            value,
+            private,
+            set_by,
+        }
+    }
+}
 
 /// Settings that describe a run wherever they appear, in the order in which tables and names use them.
-pub const CONFIGURATIONS: &[&str] = &[
+pub const SETTINGS: &[&str] = &[
     "tool",
     "model",
     "benchmark",
@@ -57,69 +68,28 @@ pub const CONFIGURATIONS: &[&str] = &[
     "rank",
     "url",
     "command",
-];
-
-const PROVENANCE: &[&str] = &[
-    "run",
-    "file",
-    "run_folder",
-    "repeat",
-    "date",
-    "timestamp",
-    "pid",
-    "host",
-    "cli_command",
-    "partial",
-    "log_dir",
-    "id",
-    "run_id",
-    "uuid",
-    "location",
-    "seed",
-    "trial",
-    "iteration",
-    "tag",
-    "model_path",
-    "accuracy",
-    "profile",
-    "busy_gpus",
+    "concurrency",
+    "request_rate",
+    "batch_size",
 ];
 
 /// Whether a key is a setting whose value is a number.
 pub fn is_count(key: &str) -> bool {
-    LOADS.contains(&key) || ["gpus", "input_length", "output_length", "num_prompts"].contains(&key)
+    matches!(
+        key,
+        "concurrency" | "request_rate" | "batch_size" | "gpus" | "input_length" | "output_length" | "num_prompts"
+    )
 }
 
-/// The role that a key has before the runs or the user say otherwise.
-pub fn usual_role(key: &str) -> Role {
-    if LOADS.contains(&key) {
-        Role::Load
-    } else if PROVENANCE.contains(&key) {
-        Role::Provenance
-    } else {
-        Role::Configuration
-    }
-}
-
-/// Where a key stands among a run's dimensions: folders, known settings, loads, then the rest.
+/// Where a key stands among a run's dimensions: where the run came from, the known settings, then the rest.
 pub fn position(key: &str) -> usize {
-    let known = CONFIGURATIONS.iter().chain(LOADS).position(|known| *known == key);
-    if key.starts_with("folder") || key == "side" {
-        0
-    } else {
-        known.map_or(usize::MAX, |at| at + 1)
+    if key.starts_with("folder") || key == "side" || key == "report" {
+        return 0;
     }
-}
-
-/// A value as it reads in a name: a bare number or flag says whose it is.
-pub fn phrase(key: &str, value: &str) -> String {
-    let is_bare = value.parse::<f64>().is_ok() || matches!(value, "true" | "false");
-    let names_itself = key.starts_with("folder") || ["run_folder", "file", "repeat"].contains(&key);
-    if is_bare && !names_itself {
-        format!("{} {value}", key.replace('_', " "))
-    } else {
-        value.into()
-    }
+    SETTINGS
+        .iter()
+        .position(|known| *known == key)
+        .map_or(usize::MAX, |at| at + 1)
 }
 
 /// Orders values as numbers where they are numbers, with `inf` last among them, and then as text.
@@ -132,6 +102,22 @@ pub fn compare(a: &str, b: &str) -> std::cmp::Ordering {
         (Err(_), Ok(_)) => Ordering::Greater,
         (Err(_), Err(_)) => natord::compare_ignore_case(a, b),
     }
+}
+
+/// As `compare`, with a lack first: it is usually the baseline.
+#[cfg(feature = "show")]
+pub fn compare_levels(a: Option<Sym>, b: Option<Sym>) -> std::cmp::Ordering {
+    match (a, b) {
+        (Some(a), Some(b)) if a != b => compare(&a, &b).then_with(|| a.cmp(&b)),
+        _ => a.is_some().cmp(&b.is_some()),
+    }
+}
+
+/// By the first level in which they differ.
+#[cfg(feature = "show")]
+pub fn compare_rows(a: &[Option<Sym>], b: &[Option<Sym>]) -> std::cmp::Ordering {
+    let differing = a.iter().zip(b).find(|(a, b)| a != b);
+    differing.map_or(std::cmp::Ordering::Equal, |(a, b)| compare_levels(*a, *b))
 }
 
 /// `Time To First Token` as `time_to_first_token`.

@@ -65,15 +65,20 @@ pub struct Entry {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Outcome {
-    /// Fragments of runs, which `join` puts together.
+    /// Fragments of runs, which `experiment` puts together.
     Read(Vec<Run>),
     /// Plain JSON or CSV found in a folder. It counts only if the folder holds nothing better, or the user asks.
     Unclaimed(Vec<Run>),
     /// An MLPerf system description: dimensions for the runs of that system.
     System(Box<Run>),
-    /// The text of a perfdrop report.
+    /// The text of a perfdrop report, or of a link to one.
     Report(String),
+    /// Not a result, or a copy of one.
     Skipped(String),
+    /// Whole, but with no figure in it. Under a name like its neighbours', it is a run that failed.
+    NoResult(String),
+    /// Empty, cut off or of no format at all: what a crash leaves.
+    Garbled(String),
     Failed(String),
     /// The file is beyond the build that met it.
     Needs(Tier),
@@ -88,6 +93,13 @@ pub enum Tier {
 }
 
 impl Outcome {
+    pub fn runs(&self) -> &[Run] {
+        match self {
+            Self::Read(runs) | Self::Unclaimed(runs) => runs,
+            _ => &[],
+        }
+    }
+
     pub fn runs_mut(&mut self) -> &mut [Run] {
         match self {
             Self::Read(runs) | Self::Unclaimed(runs) => runs,

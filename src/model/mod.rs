@@ -22,7 +22,7 @@ pub use detail::{Detail, Histogram, Request, Requests, Telemetry};
 pub use dimension::{Dimension, Role, SetBy};
 pub use entry::{Entry, Input, MAX_RUNS, Outcome, Tier};
 pub use notice::{Level, Notice};
-pub use profile::{Activity, Attributed, Counter, GpuUse, Group, Launch, Profile, TIMELINE_BINS, Total};
+pub use profile::{Activity, Attributed, Counter, GpuUse, Group, Launch, Profile, STEP_ROW, TIMELINE_BINS, Total};
 pub use run::{Family, Grade, Kind, OwnKey, Record, Run, RunId, Source, Status};
 pub use sym::Sym;
 pub use tag::{Stat, Tag};

@@ -10,6 +10,8 @@ keyed_enum!(Level {
     #[default]
     Note = "note", "Note";
     Warning = "warning", "Warning";
+    /// The run is whole, but its file is damaged, and has lost other runs.
+    Cut = "cut", "Cut off";
     /// Part of the measurement is missing, so totals are too low.
     Partial = "partial", "Incomplete";
 });

@@ -2,10 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Category, Map, Set, Sym, keyed_enum};
+use super::{Category, Map, Set, Stat, Sym, Tag, keyed_enum};
 
 /// How finely a GPU's activity over time is kept.
 pub const TIMELINE_BINS: usize = 4096;
+
+/// The row of all the steps that PyTorch's profiler marks.
+pub const STEP_ROW: &str = "ProfilerStep#*";
 
 keyed_enum!(Group {
     #[default]
@@ -28,6 +31,8 @@ pub struct Profile {
     pub short_launches: Option<u64>,
     /// Time in copies from or to pageable host memory.
     pub pageable_ns: u64,
+    /// The length of the median step, where single steps were seen.
+    pub median_step_ns: Option<u64>,
 }
 
 /// All calls of one name. Times are in nanoseconds.
@@ -199,7 +204,24 @@ impl Profile {
             self.gpus = other.gpus;
         }
         self.short_launches = self.short_launches.or(other.short_launches);
+        self.median_step_ns = self.median_step_ns.or(other.median_step_ns);
         self.pageable_ns = self.pageable_ns.max(other.pageable_ns);
+    }
+
+    /// How long a step takes on the host and on the GPU, in milliseconds. Without steps there are none.
+    pub fn step_figures(&self) -> Vec<(Tag, f64)> {
+        let steps = self.group(Group::Range).find(|row| row.name == STEP_ROW);
+        let Some((steps, mean)) = steps.and_then(|steps| Some((steps, steps.mean()?))) else {
+            return Vec::new();
+        };
+        let mut figures = vec![(Tag::avg("step_time"), mean / 1e6)];
+        if let Some(median) = self.median_step_ns {
+            figures.push((Tag::new("step_time", Stat::P50), median as f64 / 1e6));
+        }
+        if let Some(span) = self.gpus.iter().map(|used| used.span).max() {
+            figures.push((Tag::avg("gpu_span_per_step"), span as f64 / 1e6 / steps.calls as f64));
+        }
+        figures
     }
 
     /// The totals that a run records, as metric, GPU and value.

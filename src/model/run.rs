@@ -19,12 +19,23 @@ keyed_enum!(
     Status {
         #[default]
         Valid = "valid", "Valid";
+        /// Run to warm the system up, and not to measure it.
+        Warmup = "warmup", "Warm-up";
+        /// Part of the measurement is missing, so its totals are too low.
+        Incomplete = "incomplete", "Incomplete";
         Invalid = "invalid", "Invalid";
         Audit = "audit", "Audit";
         Accuracy = "accuracy", "Accuracy";
         Failed = "failed", "Failed";
     }
 );
+
+impl Status {
+    /// Whether the run was meant to measure, and did not.
+    pub fn is_broken(self) -> bool {
+        matches!(self, Self::Incomplete | Self::Invalid | Self::Failed)
+    }
+}
 
 keyed_enum!(
     /// Files of one family, in one folder, may describe the same run.
@@ -65,6 +76,21 @@ pub struct Source {
     pub digest: u64,
 }
 
+impl Source {
+    /// The formats of people's own files, in which nothing says whether a number was set or measured.
+    pub const OWN_JSON: &str = "JSON";
+    pub const OWN_TABLE: &str = "table";
+
+    /// What shows that a file is loaded already. A link keeps no digest, so its files equal no others.
+    pub fn identity(&self) -> Option<(Sym, u64)> {
+        (self.digest != 0).then_some((self.path, self.digest))
+    }
+
+    pub fn folder(&self) -> &'static str {
+        self.path.as_str().rsplit_once('/').map_or("", |(folder, _)| folder)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Record {
     pub tag: Tag,
@@ -98,6 +124,8 @@ pub struct Run {
     pub status: Status,
     pub sources: Vec<Source>,
     pub dimensions: Vec<Dimension>,
+    /// Kept, but no dimensions for now: settings that do not vary, and what the user has dropped.
+    pub spare: Vec<Dimension>,
     pub records: Vec<Record>,
     /// The result that an MLPerf scenario is judged by.
     pub result: Option<Tag>,
@@ -135,6 +163,17 @@ impl Run {
             }],
             ..Self::default()
         }
+    }
+
+    /// The path of the run's first file, or nothing.
+    pub fn path(&self) -> &'static str {
+        self.sources.first().map_or("", |source| source.path.as_str())
+    }
+
+    /// The file that holds a record, where that is known.
+    pub fn file_of(&self, record: &Record) -> Option<Sym> {
+        let source = self.sources.get(usize::from(record.source))?;
+        (!record.derived && !record.key.is_empty()).then_some(source.path)
     }
 
     pub fn dimension(&self, key: &str) -> Option<Sym> {
@@ -194,12 +233,7 @@ impl Run {
     }
 
     pub fn set_by(&mut self, set_by: SetBy, key: &str, value: &str) {
-        self.put(Dimension {
-            key: key.into(),
-            value: value.into(),
-            private: privacy::is_private(key, value),
-            set_by,
-        });
+        self.put(Dimension::new(key.into(), value.into(), set_by));
     }
 
     pub fn put(&mut self, dimension: Dimension) {
@@ -248,7 +282,7 @@ impl Run {
     pub fn notify(&mut self, notice: Notice) {
         const MOST: usize = 20;
         if notice.level == Level::Partial {
-            self.set("partial", "true");
+            self.status = self.status.max(Status::Incomplete);
         }
         let room = self.notices.len() < MOST || notice.level > self.notices[self.notices.len() - 1].level;
         if room && !self.notices.iter().any(|old| old.text == notice.text) {
@@ -256,14 +290,13 @@ impl Run {
         }
     }
 
-    pub fn is_partial(&self) -> bool {
-        self.dimension("partial").is_some()
-    }
-
     /// Gives the run a profile, and the records that total it.
     pub fn set_profile(&mut self, profile: Profile) {
         for (metric, gpu, value) in profile.figures() {
             self.measure(Tag::new(metric, Stat::Sum).on(gpu), value, "sum of the profile's rows");
+        }
+        for (tag, value) in profile.step_figures() {
+            self.measure(tag, value, "the profiler's steps");
         }
         self.profile = Some(Box::new(profile));
     }

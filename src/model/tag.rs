@@ -107,6 +107,11 @@ impl Tag {
         catalogue::find(&self.metric).filter(|_| self.stat != Stat::Plain)
     }
 
+    /// Whether it names a metric of the catalogue, and no statistic of it.
+    pub fn is_whole_metric(self) -> bool {
+        self.stat == Stat::Plain && catalogue::find(&self.metric).is_some()
+    }
+
     /// Orders tags as tables list them: the run's before a GPU's, and the catalogue's first.
     pub fn order(self) -> impl Ord {
         (

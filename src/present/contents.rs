@@ -47,7 +47,10 @@ pub fn contents(whole: &Report, shared: &Report, choices: Choices) -> Vec<String
                 .filter_map(amount)
                 .join(", ")
         )),
-        Some(format!("Dimensions: {}.", shared.keys().all().take(40).join(", "))),
+        Some(format!(
+            "Dimensions: {}.",
+            shared.experiment().keys().take(40).join(", ")
+        )),
         (!private.is_empty()).then(|| {
             format!(
                 "{}: {private}.",

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::Tone;
 use crate::report::{Report, View};
 
 /// Applies a control's new value, or says what is wrong with it.
@@ -26,10 +27,26 @@ pub enum Widget {
     Search(String, String),
     Toggle(bool),
     Button,
+    /// A button that reads as a link.
+    Link,
     /// One of a row of buttons, and whether it is the chosen one.
     Tab(bool),
     /// A setting that a click removes.
     Chip,
+    /// A dimension with its levels. A click opens or closes its editor.
+    Dimension {
+        levels: String,
+        is_open: bool,
+        tone: Tone,
+    },
+}
+
+impl Widget {
+    /// Options of which none is chosen.
+    pub fn menu(options: impl Iterator<Item = (String, String)>) -> Self {
+        let prompt = (String::new(), "Choose…".into());
+        Self::Select(std::iter::once(prompt).chain(options).collect(), String::new())
+    }
 }
 
 impl Control {
@@ -67,10 +84,7 @@ impl Control {
         options: impl Iterator<Item = (String, String)>,
         change: impl Fn(&mut View, &str) + Send + Sync + 'static,
     ) -> Self {
-        let options = std::iter::once((String::new(), "Choose…".into()))
-            .chain(options)
-            .collect();
-        Self::view(id, label, Widget::Select(options, String::new()), move |view, value| {
+        Self::view(id, label, Widget::menu(options), move |view, value| {
             if !value.is_empty() {
                 change(view, value);
             }

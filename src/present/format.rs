@@ -59,8 +59,35 @@ pub fn percent(fraction: f64) -> String {
     format!("{:.0}%", fraction * 100.0)
 }
 
+/// A fraction as `2.5%`, for one that the user typed.
+pub fn threshold(fraction: f64) -> String {
+    format!("{}%", brief(fraction * 100.0))
+}
+
 pub fn count(count: usize, noun: &str) -> String {
-    format!("{} {noun}{}", number(count as f64), if count == 1 { "" } else { "s" })
+    let ending = match noun.ends_with('s') {
+        _ if count == 1 => "",
+        true => "es",
+        false => "s",
+    };
+    format!("{} {noun}{ending}", number(count as f64))
+}
+
+/// `a, b and c`.
+pub fn listed(items: &[String]) -> String {
+    match items {
+        [most @ .., last] if !most.is_empty() => format!("{} and {last}", most.join(", ")),
+        _ => items.concat(),
+    }
+}
+
+/// `a; b; and 3 more`, for names that hold commas.
+pub fn first_few(names: impl IntoIterator<Item = impl ToString>, all: usize, most: usize) -> String {
+    let mut shown: Vec<String> = names.into_iter().take(most).map(|name| name.to_string()).collect();
+    if all > shown.len() {
+        shown.push(format!("and {} more", number((all - shown.len()) as f64)));
+    }
+    shown.join("; ")
 }
 
 /// A unit in which values of about some size read well.

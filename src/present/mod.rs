@@ -3,13 +3,14 @@
 pub mod chart;
 mod contents;
 mod control;
+mod describe;
 pub mod format;
 mod pages;
 mod table;
 
 pub use contents::contents;
 pub use control::{Action, Control, Widget};
-pub use pages::{import_summary, render};
+pub use pages::{explain, import_summary, render};
 pub use table::{Header, Row, Shown, Table};
 
 use crate::model::Notice;

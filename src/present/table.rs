@@ -66,6 +66,8 @@ pub enum Value {
     #[default]
     Empty,
     Text(Sym),
+    /// The name of a run or a pair, which is given more room than other text.
+    Name(Sym),
     /// A kernel's or a function's name.
     Code(Sym),
     Number(f64),
@@ -136,11 +138,20 @@ impl Cell {
         Self::of(Value::Written(text, order))
     }
 
+    pub fn label(name: &str) -> Self {
+        Self::of(Value::Name(name.into()))
+    }
+
+    /// Text that is never shortened.
+    pub fn whole(text: String) -> Self {
+        Self::written(text, 0.0)
+    }
+
     /// A run's name, which leads to the run.
     pub fn name(run: &Run) -> Self {
         Self {
             run: Some(run.id),
-            ..Self::text(run.name)
+            ..Self::of(Value::Name(run.name))
         }
     }
 
@@ -149,13 +160,8 @@ impl Cell {
         let Some(record) = run.record(tag) else {
             return Self::default();
         };
-        let file = run
-            .sources
-            .get(usize::from(record.source))
-            .filter(|_| !record.derived)
-            .map(|source| source.path);
         Self {
-            tip: [file.unwrap_or_default(), record.key],
+            tip: [run.file_of(record).unwrap_or_default(), record.key],
             estimated: record.estimated,
             ..Self::number(record.value)
         }
@@ -168,10 +174,8 @@ impl Cell {
     fn show(self, scale: Scale<'_>) -> Shown {
         let (text, full) = match self.value {
             Value::Empty => (String::new(), None),
-            Value::Text(text) => (
-                format::clipped(&text, if self.run.is_some() { 90 } else { 40 }),
-                Some(text),
-            ),
+            Value::Text(text) => (format::clipped(&text, 40), Some(text)),
+            Value::Name(name) => (format::clipped(&name, 90), Some(name)),
             Value::Code(name) => (kernel_name::short(&name), Some(name)),
             Value::Number(value) => (scale.show(value), None),
             Value::Written(text, _) => (text, None),
@@ -203,7 +207,7 @@ fn compare(a: &Value, b: &Value) -> Ordering {
     match (a, b) {
         (Value::Number(a) | Value::Written(_, a), Value::Number(b) | Value::Written(_, b)) => a.total_cmp(b),
         (Value::Text(a), Value::Text(b)) if a == b => Ordering::Equal,
-        (Value::Text(a), Value::Text(b)) => dimension::compare(a, b),
+        (Value::Text(a), Value::Text(b)) | (Value::Name(a), Value::Name(b)) => dimension::compare(a, b),
         (Value::Code(a), Value::Code(b)) => a.cmp(b),
         _ => matches!(a, Value::Text(_) | Value::Code(_)).cmp(&matches!(b, Value::Text(_) | Value::Code(_))),
     }

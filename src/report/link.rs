@@ -40,6 +40,13 @@ pub fn is_report(fragment: &str) -> bool {
     matches!(fragment.as_bytes(), [b'r', b'0'..=b'9', ..])
 }
 
+/// The fragment of a link to a report, whether the text is the whole address or the fragment alone.
+pub fn fragment_in(text: &str) -> Option<&str> {
+    let text = text.trim();
+    let fragment = text.rsplit_once('#').map_or(text, |(_, fragment)| fragment);
+    (!text.starts_with('{') && is_report(fragment)).then_some(fragment)
+}
+
 pub fn decode(fragment: &str) -> Result<Report, Error> {
     let (version, data) = fragment
         .strip_prefix('r')

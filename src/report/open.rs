@@ -1,156 +1,171 @@
-//! Adding files and other reports to a report, and choosing the view that fits them.
+//! Adding files and other reports to a report.
 
-use std::mem;
+use std::{mem, sync::Arc};
 
-use super::{Page, Report, Side, View, file};
+use itertools::Itertools;
+
+use super::{Error, Page, Report, Side, View, file, link};
 use crate::{
-    analysis::{group, sweep},
-    join::{self, Fate, Logged},
-    model::{Entry, MAX_RUNS, Outcome, Role, Run, RunId, Set, SetBy, Sym},
+    experiment::{
+        Reach, Rules,
+        assemble::{self, Fate, Logged},
+    },
+    model::{Entry, MAX_RUNS, Outcome, Run, RunId, Set, SetBy, Sym},
 };
+
+/// One side of a comparison, loaded by itself.
+pub struct Contender {
+    pub name: Sym,
+    pub report: Report,
+}
 
 impl Report {
     /// Returns what became of each file.
     pub fn add(&mut self, mut entries: Vec<Entry>) -> Vec<Logged> {
-        let (mut log, before) = (Vec::new(), self.runs.len());
         // Workers finish in any order.
         entries.sort_by(|a, b| natord::compare(&a.path, &b.path));
-        let mut brought_view = false;
-        entries.retain(|entry| {
-            let Outcome::Report(text) = &entry.outcome else {
-                return true;
+        let reports = entries
+            .extract_if(.., |entry| matches!(entry.outcome, Outcome::Report(_)))
+            .collect_vec();
+        let is_one_report = self.runs.is_empty() && reports.len() == 1;
+        let mut settled = self.runs.len();
+        let mut log = Vec::new();
+        for Entry { path, outcome } in reports {
+            let Outcome::Report(text) = outcome else { continue };
+            let fate = match decode(&text) {
+                Ok(report) if is_one_report => self.open(report),
+                Ok(report) => self.take_in(report, path),
+                Err(error) => Fate::Failed(error.to_string()),
             };
-            let fate = file::decode(text.as_bytes()).map_or_else(
-                |error| Fate::Failed(error.to_string()),
-                |report| {
-                    brought_view |= self.runs.is_empty();
-                    self.take_in(report)
-                },
-            );
-            log.push(Logged { path: entry.path, fate });
-            false
-        });
-        let (mut systems, opened) = (mem::take(&mut self.systems), self.runs.len());
-        if !entries.is_empty() {
-            log.extend(self.edit(|runs| {
-                let log = join::add(runs, &mut systems, entries);
-                if log.iter().any(|logged| matches!(logged.fate, Fate::Read { .. })) {
-                    join::folders::derive(runs);
-                }
-                log
-            }));
+            log.push(Logged { path, fate });
         }
-        self.systems = systems;
-        if self.runs.len() > if brought_view { opened } else { before } {
-            self.choose_page();
+        if is_one_report {
+            settled = self.runs.len();
+        }
+        let has_files = !entries.is_empty();
+        if has_files {
+            log.extend(assemble::add(Arc::make_mut(&mut self.runs), &mut self.systems, entries));
+        }
+        let has_grown = self.runs.len() > settled;
+        if has_grown || has_files && log.iter().any(|logged| matches!(logged.fate, Fate::Read { .. })) {
+            self.reconsider(Reach::Everything);
+        }
+        if has_grown {
+            self.view.page = self.fitting_page();
         }
         log
     }
 
-    /// Two sets that were loaded each on its own, as the sides of a comparison.
-    pub fn comparing(baseline: Self, candidate: &Self) -> Self {
-        let (key, names) = (Sym::new("side"), ["baseline", "candidate"]);
-        let mut report = Self {
-            view: View {
-                page: Page::Compare,
-                sides: names.map(|name| Side::Set(key, name.into())).into(),
-                ..View::default()
-            },
-            ..baseline
-        };
-        report.edit(|runs| {
-            let count = runs.len();
-            runs.extend(candidate.runs.iter().cloned());
-            for (at, run) in runs.iter_mut().enumerate() {
-                run.id = RunId(at as u32);
-                run.set_by(SetBy::User, &key, names[usize::from(at >= count)]);
+    /// The baseline, then the candidates. They are understood together, since one side's names can explain another's.
+    pub fn comparing(contenders: Vec<Contender>) -> Self {
+        let key = Sym::new("side");
+        let mut report = Self::default();
+        let mut sides = Vec::new();
+        for Contender {
+            name,
+            report: mut other,
+        } in contenders
+        {
+            let mut runs = Arc::unwrap_or_clone(mem::take(&mut other.runs));
+            for run in &mut runs {
+                run.set_by(SetBy::User, &key, &name);
             }
-        });
+            if sides.is_empty() {
+                (report.title, report.note) = (other.title.clone(), other.note.clone());
+            }
+            report.absorb(runs, &other);
+            sides.push(Side::Set(key, name));
+        }
+        report.view = View {
+            page: Page::Compare,
+            sides,
+            ..View::default()
+        };
+        report.reconsider(Reach::Everything);
         report
     }
 
-    /// Becomes the other report, or gains the runs of it that are new.
-    fn take_in(&mut self, other: Self) -> Fate {
-        let format = "perfdrop report".into();
-        if self.runs.is_empty() {
-            *self = other;
-            return Fate::Read {
-                format,
-                runs: self.runs.len(),
-                notices: 0,
+    /// Becomes the other report, as its sender saw it. Rules that were given for this one still hold.
+    fn open(&mut self, other: Self) -> Fate {
+        let mut rules = mem::replace(self, other).rules;
+        if rules != Rules::default() {
+            let reach = if rules.columns.is_empty() {
+                Reach::Names
+            } else {
+                Reach::Everything
             };
+            rules.adopt(&self.rules);
+            self.rules = rules;
+            self.reconsider(reach);
         }
-        let loaded: Set<_> = self
-            .runs
-            .iter()
-            .flat_map(|run| &run.sources)
-            .map(|source| (source.path, source.digest))
-            .collect();
-        let new: Vec<&Run> = other
-            .runs
-            .iter()
-            .filter(|run| {
-                !run.sources
-                    .iter()
-                    .any(|source| loaded.contains(&(source.path, source.digest)))
-            })
-            .collect();
-        if self.runs.len() + new.len() > MAX_RUNS {
-            return Fate::Failed(format!("A report holds at most {MAX_RUNS} runs. Remove some first."));
-        }
-        self.roles = other
-            .roles
-            .iter()
-            .chain(&self.roles)
-            .map(|(key, role)| (*key, *role))
-            .collect();
-        self.directions = other
-            .directions
-            .iter()
-            .chain(&self.directions)
-            .map(|(metric, direction)| (*metric, *direction))
-            .collect();
-        self.edit(|runs| {
-            runs.extend((join::next_id(runs)..=u32::MAX).zip(&new).map(|(id, run)| Run {
-                id: RunId(id),
-                ..(*run).clone()
-            }))
-        });
-        Fate::Read {
-            format,
-            runs: new.len(),
-            notices: 0,
-        }
+        read_report(self.runs.len())
     }
 
-    /// One run: Run. Two alike: Compare. Several that differ in load: Sweep. Otherwise Runs.
-    fn choose_page(&mut self) {
-        const MOST_SERIES: usize = 8;
-        let runs: Vec<&Run> = self.runs.iter().filter(|run| self.counts(run)).collect();
-        let loads_differ = !self.keys.loads(&runs).is_empty();
-        let is_sweep = || {
-            Some(sweep::series(&runs, &self.keys)).is_some_and(|series| {
-                series.len() <= MOST_SERIES && series.iter().any(|series| series.points.len() > 1)
-            })
-        };
-        let is_two_sets = || {
-            self.keys.varying(&runs, &[Role::Configuration]) == [Sym::new("folder")]
-                && group(&runs, &[Sym::new("folder")]).len() == 2
-        };
-        self.view.page = match runs[..] {
-            _ if self.runs.len() == 1 => Page::Run,
-            _ if self.kinds().len() > 1 => Page::Runs,
-            [a, b]
-                if self.runs.len() == 2
-                    && !loads_differ
-                    && a.records.iter().any(|record| b.record(record.tag).is_some())
-                    && a.result == b.result =>
-            {
-                Page::Compare
-            }
-            _ if !loads_differ && is_two_sets() => Page::Compare,
-            _ if loads_differ && is_sweep() => Page::Sweep,
-            _ => Page::Runs,
-        };
+    /// Gains the other report's new runs. They keep its name, since nothing else may tell two builds apart.
+    fn take_in(&mut self, mut other: Self, path: Sym) -> Fate {
+        let sources = self.runs.iter().flat_map(|run| &run.sources);
+        let loaded: Set<(Sym, u64)> = sources.filter_map(|source| source.identity()).collect();
+        let mut runs = Arc::unwrap_or_clone(mem::take(&mut other.runs));
+        runs.retain(|run| {
+            !run.sources
+                .iter()
+                .filter_map(|source| source.identity())
+                .any(|file| loaded.contains(&file))
+        });
+        let count = runs.len();
+        if self.runs.len() + count > MAX_RUNS {
+            return Fate::too_many_runs();
+        }
+        let name = self.free_report_name(path);
+        for run in &mut runs {
+            let within = run.dimension("report").map(|inner| format!("{name}/{inner}"));
+            run.set_by(SetBy::File, "report", within.as_deref().unwrap_or(&name));
+        }
+        self.absorb(runs, &other);
+        read_report(count)
+    }
+
+    fn free_report_name(&self, path: Sym) -> String {
+        let stem = path.trim_end_matches(".gz").trim_end_matches(".json").to_owned();
+        let taken: Set<&str> = self
+            .runs
+            .iter()
+            .filter_map(|run| run.dimension("report"))
+            .map(Sym::as_str)
+            .collect();
+        let numbered = (2..).map(|number| format!("{stem} ({number})"));
+        let mut names = std::iter::once(stem.clone()).chain(numbered);
+        names.find(|name| !taken.contains(name.as_str())).unwrap_or_default()
+    }
+
+    /// Takes runs of another report, and those of its settings that this one lacks.
+    fn absorb(&mut self, runs: Vec<Run>, other: &Self) {
+        self.rules.adopt(&other.rules);
+        for (metric, direction) in &other.directions {
+            self.directions.entry(*metric).or_insert(*direction);
+        }
+        if self.goodput.is_empty() {
+            self.goodput.clone_from(&other.goodput);
+        }
+        let own = Arc::make_mut(&mut self.runs);
+        for (id, run) in (assemble::next_id(own)..=u32::MAX).zip(runs) {
+            own.push(Run { id: RunId(id), ..run });
+        }
+    }
+}
+
+fn decode(text: &str) -> Result<Report, Error> {
+    match link::fragment_in(text) {
+        Some(fragment) => link::decode(fragment),
+        None => file::decode(text.as_bytes()),
+    }
+}
+
+fn read_report(runs: usize) -> Fate {
+    let format = "perfdrop report".into();
+    Fate::Read {
+        format,
+        runs,
+        notices: 0,
     }
 }

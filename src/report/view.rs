@@ -1,7 +1,7 @@
 //! What the user is looking at, as one value.
 
 use crate::{
-    analysis::{Limit, rank::Objective},
+    analysis::{Limit, compare::Thresholds, rank::Objective},
     model::{Group, Kind, Map, RunId, Sym, Tag, keyed_enum},
 };
 
@@ -13,7 +13,7 @@ keyed_enum!(Page {
     Sweep = "sweep", "Sweep";
 });
 
-/// One side of a comparison: a run, or the runs with one value of a dimension.
+/// One side of a comparison: a run, or the runs with one level of a dimension. An empty level is its lack.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Side {
     Run(RunId),
@@ -45,7 +45,7 @@ pub struct View {
     /// Words to find in runs, and conditions on them.
     pub find: String,
     pub filters: Vec<String>,
-    /// Invalid, failed, accuracy and audit runs count too.
+    /// Runs that are not valid count too.
     pub all_statuses: bool,
     pub ticked: Vec<RunId>,
     /// Columns that the user has added or taken away.
@@ -81,4 +81,49 @@ pub struct View {
     pub judged: Vec<Tag>,
     /// The pair whose details are shown.
     pub pair: usize,
+    pub thresholds: Thresholds,
+    /// The dimension whose chip is open.
+    pub dimension: Option<Sym>,
+}
+
+impl View {
+    /// The filters, and the words to find.
+    pub fn terms(&self) -> impl Iterator<Item = &str> {
+        self.filters
+            .iter()
+            .map(String::as_str)
+            .chain(self.find.split_whitespace())
+    }
+
+    /// Follows a dimension to its new name.
+    pub(super) fn rename(&mut self, old: Sym, new: Sym) {
+        let chosen = [&mut self.pivot, &mut self.x, &mut self.y, &mut self.dimension]
+            .into_iter()
+            .flatten();
+        let sorted = self.sorts.values_mut().map(|(column, _)| column);
+        let compared = self.sides.iter_mut().filter_map(|side| match side {
+            Side::Set(key, _) => Some(key),
+            Side::Run(_) => None,
+        });
+        for key in chosen
+            .chain(sorted)
+            .chain(compared)
+            .chain(&mut self.group_by)
+            .filter(|key| **key == old)
+        {
+            *key = new;
+        }
+        if let Some(is_shown) = self.columns.shift_remove(&old) {
+            self.columns.insert(new, is_shown);
+        }
+        for limit in self.limits.iter_mut().filter(|limit| Sym::from(limit.tag) == old) {
+            limit.tag = new.into();
+        }
+        let renamed = |term: &str| match term.strip_prefix(old.as_str()) {
+            Some(rest) if rest.starts_with(['=', '!', '<', '>']) => format!("{new}{rest}"),
+            _ => term.into(),
+        };
+        self.filters = self.filters.iter().map(|term| renamed(term)).collect();
+        self.find = self.find.split(' ').map(renamed).collect::<Vec<_>>().join(" ");
+    }
 }

@@ -1,49 +1,111 @@
-//! Whether two sets of repeats differ by more than their noise.
+//! How far a difference may be from the truth, given the noise.
 
 use super::mean;
 
-/// The chance of reporting any change between equal builds. Half the usual 5%, as real noise is not quite log-normal.
-pub const FALSE_ALARMS: f64 = 0.025;
-const ALPHA: f64 = 0.05;
+/// A measured difference with its standard error. Its error follows Student's t.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Shift {
+    pub size: f64,
+    pub error: f64,
+    pub freedom: usize,
+}
+
+impl Shift {
+    /// The mean of at least two values, with the error that their scatter gives it.
+    pub fn mean_of(values: &[f64]) -> Self {
+        let scatter = Scatter::of(values);
+        Self {
+            size: mean(values),
+            error: (scatter.variance() / values.len() as f64).sqrt(),
+            freedom: scatter.freedom,
+        }
+    }
+
+    /// The chance that noise alone gives a shift as large, either way.
+    pub fn p(&self) -> f64 {
+        let freedom = self.freedom as f64;
+        let tail = freedom / (freedom + (self.size / self.error).powi(2));
+        match tail {
+            0.0 => 0.0,
+            _ if self.size == 0.0 || !(0.0..1.0).contains(&tail) => 1.0,
+            _ => puruspe::betai(freedom / 2.0, 0.5, tail),
+        }
+    }
+
+    /// The interval that misses the truth with this chance, half of it at each end.
+    pub fn interval(&self, chance: f64) -> Interval {
+        let margin = self.error * critical_value(chance, self.freedom);
+        Interval {
+            low: self.size - margin,
+            high: self.size + margin,
+        }
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Welch {
-    pub p: f64,
-    /// The 95% confidence interval of the second mean minus the first.
-    pub interval: (f64, f64),
+pub struct Interval {
+    pub low: f64,
+    pub high: f64,
 }
 
-/// Welch's two-sided t-test. Each side needs at least two values.
-pub fn welch(a: &[f64], b: &[f64]) -> Welch {
-    let variance_of_mean = |values: &[f64]| {
-        let (centre, n) = (mean(values), values.len() as f64);
-        values.iter().map(|value| (value - centre).powi(2)).sum::<f64>() / (n - 1.0) / n
-    };
-    let (difference, va, vb) = (mean(b) - mean(a), variance_of_mean(a), variance_of_mean(b));
-    let error = (va + vb).sqrt();
-    let freedom = (va + vb).powi(2) / (va * va / (a.len() - 1) as f64 + vb * vb / (b.len() - 1) as f64);
-    let tail = freedom / (freedom + (difference / error).powi(2));
-    if !freedom.is_finite() || !(0.0..=1.0).contains(&tail) {
-        return Welch {
-            p: if difference == 0.0 { 1.0 } else { 0.0 },
-            interval: (difference, difference),
-        };
+/// How many standard errors noise exceeds with this chance, either way.
+pub fn critical_value(chance: f64, freedom: usize) -> f64 {
+    let freedom = freedom as f64;
+    (freedom * (1.0 / puruspe::invbetai(chance, freedom / 2.0, 0.5) - 1.0)).sqrt()
+}
+
+/// The scatter of samples, each about its own mean. The sum of several is their pooled scatter.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Scatter {
+    pub squares: f64,
+    pub freedom: usize,
+}
+
+impl Scatter {
+    pub fn of(values: &[f64]) -> Self {
+        let centre = mean(values);
+        Self {
+            squares: values.iter().map(|value| (value - centre).powi(2)).sum(),
+            freedom: values.len().saturating_sub(1),
+        }
     }
-    let critical = (freedom * (1.0 / puruspe::invbetai(ALPHA, freedom / 2.0, 0.5) - 1.0)).sqrt();
-    Welch {
-        p: puruspe::betai(freedom / 2.0, 0.5, tail),
-        interval: (difference - critical * error, difference + critical * error),
+
+    /// Zero for a single value.
+    pub fn variance(self) -> f64 {
+        self.squares / self.freedom.max(1) as f64
+    }
+
+    pub fn plus(self, other: Self) -> Self {
+        Self {
+            squares: self.squares + other.squares,
+            freedom: self.freedom + other.freedom,
+        }
+    }
+
+    pub fn minus(self, part: Self) -> Self {
+        Self {
+            squares: (self.squares - part.squares).max(0.0),
+            freedom: self.freedom - part.freedom,
+        }
+    }
+
+    /// The same variance, with the weight of at most this many degrees of freedom.
+    pub fn capped(self, most: usize) -> Self {
+        let freedom = self.freedom.min(most);
+        Self {
+            squares: self.variance() * freedom as f64,
+            freedom,
+        }
     }
 }
 
-/// Holm's adjustment of p-values for being tested together, in the order given.
-pub fn holm(p: &[f64]) -> Vec<f64> {
-    let mut order: Vec<usize> = (0..p.len()).collect();
-    order.sort_by(|&a, &b| p[a].total_cmp(&p[b]));
-    let (mut adjusted, mut floor) = (vec![1.0; p.len()], 0.0_f64);
-    for (rank, at) in order.into_iter().enumerate() {
-        floor = floor.max(p[at] * (p.len() - rank) as f64);
-        adjusted[at] = floor.min(1.0);
+/// The chance of at least `hits` in `tries`, where each try hits with the chance `share`.
+pub fn binomial_tail(hits: f64, tries: f64, share: f64) -> f64 {
+    if hits <= 0.0 || share >= 1.0 {
+        1.0
+    } else if share <= 0.0 {
+        0.0
+    } else {
+        puruspe::betai(hits, tries - hits + 1.0, share)
     }
-    adjusted
 }

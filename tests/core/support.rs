@@ -1,8 +1,8 @@
 use std::path::Path;
 
 use perfdrop::{
+    experiment::assemble::{Fate, Logged},
     import::read_bytes,
-    join::{Fate, Logged},
     model::{Input, Run, Tag},
     report::Report,
 };

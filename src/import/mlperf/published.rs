@@ -25,6 +25,7 @@ pub const RESULTS: Mapping = Mapping {
         ("id", "ID"),
     ],
     records: &[],
+    settings: &[],
     then: result,
 };
 

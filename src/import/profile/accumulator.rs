@@ -1,7 +1,10 @@
 //! Adds up a profiler's events into the rows of a profile.
 
 use super::{attribution::Attribution, names, sorted_log::SortedLog, timeline::Timeline};
-use crate::model::{Activity, Counter, Group, Launch, Map, Profile, Sym};
+use crate::{
+    model::{Activity, Counter, Group, Launch, Map, Profile, STEP_ROW, Sym},
+    stats,
+};
 
 /// Ranges named after a request or a step number would otherwise grow without bound.
 const MAX_ROWS: usize = 250_000;
@@ -50,6 +53,8 @@ pub struct Accumulator {
     attribution: Attribution,
     short_launches: Option<u64>,
     pageable_ns: u64,
+    /// The length of each step.
+    steps: Vec<f64>,
 }
 
 impl Accumulator {
@@ -137,7 +142,11 @@ impl Accumulator {
     /// Counts an NVTX range or an operator, to which the work launched inside it is put down.
     pub fn range(&mut self, row: RowId, span: &Span) {
         self.time(row, span.duration);
-        self.attribution.range(self.rows[row.0].activity.group, row.0, span);
+        let activity = &self.rows[row.0].activity;
+        if activity.group == Group::Range && activity.name == STEP_ROW {
+            self.steps.push(span.duration as f64);
+        }
+        self.attribution.range(activity.group, row.0, span);
     }
 
     /// Adds a hardware metric's mean over some launches.
@@ -164,6 +173,7 @@ impl Accumulator {
             gpus,
             short_launches: self.short_launches,
             pageable_ns: self.pageable_ns,
+            median_step_ns: stats::median(self.steps).map(|median| median as u64),
         }
     }
 }

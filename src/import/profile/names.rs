@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::model::Group;
+use crate::model::{Group, STEP_ROW};
 
 pub const MEMSET: &str = "[CUDA memset]";
 
@@ -10,7 +10,7 @@ pub fn usual(group: Group, name: &str) -> Cow<'_, str> {
     match group {
         Group::Gpu | Group::Replayed => copy(name).or_else(|| demangled(name)).map_or(name.into(), Cow::Owned),
         Group::Api => without_version(name).into(),
-        Group::Range if name.starts_with("ProfilerStep#") => "ProfilerStep#*".into(),
+        Group::Range if name.starts_with("ProfilerStep#") => STEP_ROW.into(),
         // PyTorch numbers each call of an operator in its NVTX range.
         Group::Range => {
             let end = [", seq = ", ", op_id = ", ", seq="]

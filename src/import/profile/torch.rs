@@ -118,6 +118,8 @@ impl Trace {
     fn event(&mut self, event: &Event<'_>) -> Result<(), JiterError> {
         let group = match unquoted(event.category) {
             _ if event.phase != b"\"X\"" => return Ok(()),
+            // Older versions record a step as an operator.
+            b"cpu_op" | b"Operator" if event.name.starts_with(b"\"ProfilerStep#") => Group::Range,
             b"cpu_op" | b"Operator" => Group::Operator,
             b"cuda_runtime" | b"cuda_driver" | b"Runtime" => Group::Api,
             b"kernel" | b"gpu_memcpy" | b"gpu_memset" | b"Kernel" | b"Memcpy" | b"Memset" => Group::Gpu,

@@ -4,6 +4,7 @@ use crate::{
     import::{
         mapping::{AS_IS, Mapping, SECONDS},
         serving::request_log::RequestLog,
+        settings::{Depth, Place},
     },
     model::{Input, Kind, Level, Request, Run, Status, Tag, unit},
     source::json::{Json, Lookup},
@@ -47,6 +48,26 @@ pub const VLLM_SERVE: Mapping = Mapping {
         ("date", "date"),
     ],
     records: SERVING,
+    settings: &[Place {
+        path: "",
+        depth: Depth::Members,
+        except: &[
+            "tokenizer_id",
+            "endpoint_type",
+            "total_",
+            "max_output_tokens_per_s",
+            "rtfx",
+            "spec_decode_",
+            "ttfts",
+            "itls",
+            "latencies",
+            "input_lens",
+            "output_lens",
+            "errors",
+            "start_times",
+            "generated_texts",
+        ],
+    }],
     then: |result, input, run| {
         VLLM_SERVE.keep_other_text(result, run, &["tokenizer_id", "endpoint_type"]);
         serving(result, input, run);
@@ -68,6 +89,35 @@ pub const SGLANG: Mapping = Mapping {
         ("tag", "tag"),
     ],
     records: SERVING,
+    settings: &[
+        Place {
+            path: "server_info",
+            depth: Depth::Members,
+            except: &[
+                "max_total_num_tokens",
+                "max_req_input_len",
+                "internal_states",
+                "last_gen_",
+                "status",
+            ],
+        },
+        Place {
+            path: "",
+            depth: Depth::Members,
+            except: &[
+                "random_",
+                "total_",
+                "max_output_tokens_per_s",
+                "concurrency",
+                "ttfts",
+                "itls",
+                "input_lens",
+                "output_lens",
+                "errors",
+                "generated_texts",
+            ],
+        },
+    ],
     then: |result, input, run| {
         // The lengths are written for every data set, and mean something for one.
         if run
@@ -99,6 +149,11 @@ pub const VLLM_THROUGHPUT: Mapping = Mapping {
         ("num_requests", "request_count_avg", AS_IS),
         ("elapsed_time", "benchmark_duration_avg", SECONDS),
     ],
+    settings: &[Place {
+        path: "",
+        depth: Depth::Members,
+        except: &["total_"],
+    }],
     then: |_, _, _| {},
 };
 
@@ -111,6 +166,11 @@ pub const VLLM_LATENCY: Mapping = Mapping {
         ("avg_latency", "batch_latency_avg", SECONDS),
         ("percentiles>{}", "batch_latency", SECONDS),
     ],
+    settings: &[Place {
+        path: "",
+        depth: Depth::Members,
+        except: &["latencies"],
+    }],
     then: |_, _, _| {},
 };
 

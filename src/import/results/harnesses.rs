@@ -5,6 +5,7 @@ use crate::{
     import::{
         mapping::{AS_IS, Mapping, NANOSECONDS, SECONDS},
         serving::request_log::RequestLog,
+        settings::{Depth, Place},
     },
     model::{Input, Kind, Record, Request, Run, Stat, Status, Tag},
     source::json::{Json, Lookup},
@@ -89,6 +90,18 @@ pub const GUIDELLM: Mapping = Mapping {
             AS_IS,
         ),
         ("duration", "benchmark_duration_avg", SECONDS),
+    ],
+    settings: &[
+        Place {
+            path: "config>requests|request_loader",
+            depth: Depth::Nested,
+            except: &[],
+        },
+        Place {
+            path: "config>constraints",
+            depth: Depth::Nested,
+            except: &["current_index"],
+        },
     ],
     then: guidellm,
 };
@@ -187,6 +200,18 @@ pub const TRTLLM_BENCH: Mapping = Mapping {
         ("request_info>avg_input_length", "input_sequence_length_avg", AS_IS),
         ("request_info>avg_output_length", "output_sequence_length_avg", AS_IS),
     ],
+    settings: &[
+        Place {
+            path: "engine",
+            depth: Depth::Members,
+            except: &[],
+        },
+        Place {
+            path: "world_info",
+            depth: Depth::Members,
+            except: &["issue_rate"],
+        },
+    ],
     then: |_, _, _| {},
 };
 
@@ -215,6 +240,11 @@ pub const INFERENCEMAX: Mapping = Mapping {
         ("{}_itl", "inter_chunk_latency", SECONDS),
         ("{}_e2el", "request_latency", SECONDS),
     ],
+    settings: &[Place {
+        path: "",
+        depth: Depth::Members,
+        except: &["output_tput", "input_tput", "mean_", "median_", "std_", "p9"],
+    }],
     then: inferencemax,
 };
 
@@ -279,6 +309,21 @@ pub const LLAMA_BENCH: Mapping = Mapping {
         ("date", "test_time"),
     ],
     records: &[("avg_ns", "batch_latency_avg", NANOSECONDS)],
+    settings: &[Place {
+        path: "",
+        depth: Depth::Members,
+        except: &[
+            "avg_",
+            "stddev_",
+            "samples_",
+            "model_size",
+            "model_n_params",
+            "build_number",
+            "n_prompt",
+            "n_gen",
+            "n_depth",
+        ],
+    }],
     then: llama_bench,
 };
 

@@ -2,6 +2,7 @@
 
 pub mod engines;
 pub mod harnesses;
+mod outcome;
 pub mod own_keys;
 pub mod plain;
 pub mod plain_table;

@@ -1,10 +1,10 @@
 //! Any JSON object: numbers become records, and the rest dimensions.
 
-use super::own_keys;
+use super::{outcome, own_keys};
 use crate::{
     import::Reading,
     model::{
-        Family, Grade, Input, Kind, Level, Outcome, Record, Run, Status, Tag, catalogue, dimension, privacy, unit,
+        Family, Grade, Input, Kind, Level, Outcome, Record, Run, Source, Tag, catalogue, dimension, privacy, unit,
     },
     source::json::{Json, Lookup},
 };
@@ -56,20 +56,6 @@ const LABEL_KEYS: &[&str] = &[
     "iteration",
 ];
 
-const FAILURES: &[&str] = &[
-    "fail",
-    "failure",
-    "error",
-    "errored",
-    "oom",
-    "timeout",
-    "timed out",
-    "crash",
-    "crashed",
-    "killed",
-    "aborted",
-    "cancelled",
-];
 /// Keys under which an object wraps its list of runs.
 const LISTS: &[&str] = &[
     "results",
@@ -89,7 +75,7 @@ pub fn plain_run(format: &str) -> Run {
 /// Whether a key names a setting or a label.
 pub fn is_label_key(key: &str) -> bool {
     let key = privacy::key_words(key).join("_");
-    let is_setting = dimension::is_count(&key) || dimension::CONFIGURATIONS.contains(&key.as_str());
+    let is_setting = dimension::is_count(&key) || dimension::SETTINGS.contains(&key.as_str());
     is_setting
         || LABEL_KEYS.contains(&key.as_str())
         || key.rsplit('_').next().is_some_and(|word| LABEL_WORDS.contains(&word))
@@ -128,11 +114,10 @@ pub fn record(key: &str, value: f64, spelling: &str) -> Record {
 }
 
 pub fn set_text(run: &mut Run, key: &str, text: &str) {
-    let is_failure = || FAILURES.iter().any(|word| text.eq_ignore_ascii_case(word));
-    match Status::from_key(text).or_else(|| is_failure().then_some(Status::Failed)) {
-        Some(status) if key.eq_ignore_ascii_case("status") => run.status = status,
-        _ if text.len() > LONGEST_TEXT && !privacy::is_private(key, text) => {}
-        _ => run.set_setting(key, text),
+    if let Some(status) = outcome::status(key, text) {
+        run.status = run.status.max(status);
+    } else if text.len() <= LONGEST_TEXT || privacy::is_private(key, text) {
+        run.set_setting(key, text);
     }
 }
 
@@ -158,7 +143,7 @@ pub fn field(run: &mut Run, key: &str, value: &Json<'_>) {
             .for_each(|(inner, value)| field(run, &format!("{key}.{inner}"), value));
     }
     let Some(text) = value.text() else { return };
-    if privacy::is_secret(key, &text) {
+    if privacy::is_secret(key, &text) && outcome::status(key, &text).is_none() {
         return withhold(run, key);
     }
     let is_label = is_label_key(key) || matches!(value, Json::Str(_)) && is_label_text(text.trim());
@@ -177,7 +162,7 @@ pub fn read_object(object: &Json<'_>, input: &Input) -> Vec<Run> {
             .for_each(|(key, value)| field(&mut run, key, value));
         run
     };
-    let mut run = fill(plain_run("JSON"), object);
+    let mut run = fill(plain_run(Source::OWN_JSON), object);
     let lists: Vec<_> = object
         .members()
         .iter()

@@ -3,7 +3,7 @@
 use super::plain;
 use crate::{
     import::Refusal,
-    model::{Level, Notice, Run, Tag, dimension::snake_case, privacy, unit},
+    model::{Level, Notice, Run, Source, Tag, dimension::snake_case, privacy, unit},
     source::sheet::Row,
 };
 
@@ -97,7 +97,7 @@ impl Columns {
     }
 
     pub fn read(&self, row: &Row) -> Run {
-        let mut run = plain::plain_run("table");
+        let mut run = plain::plain_run(Source::OWN_TABLE);
         for (column, cell) in self
             .0
             .iter()

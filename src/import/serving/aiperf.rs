@@ -1,6 +1,6 @@
 //! AIPerf's summary JSON of every period.
 
-use super::{aiperf_telemetry::Gpus, name_from_folder, serving_run, statistics};
+use super::{aiperf_telemetry::Gpus, keep_settings, name_from_folder, serving_run, statistics};
 use crate::{
     import::{Reading, mapping::set_dimensions},
     model::{Family, Grade, Input, Level, Outcome, Tag},
@@ -46,6 +46,7 @@ pub fn read(summary: &Json<'_>, input: &Input) -> Reading {
         }
     }
     set_dimensions(&mut run, summary, PROVENANCE);
+    keep_settings(&mut run, summary, &[SETTINGS, LOAD].concat());
     statistics::read_blocks(&mut run, summary.at("records").unwrap_or(summary), None);
     let mut gpus = Gpus::default();
     for (_, gpu) in summary

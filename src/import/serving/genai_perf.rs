@@ -1,13 +1,12 @@
 //! GenAI-Perf's summary JSON, with flat or nested settings.
 
-use super::{name_from_folder, serving_run, statistics};
+use super::{keep_settings, name_from_folder, serving_run, statistics};
 use crate::{
     import::{Reading, mapping::set_dimensions},
     model::{Family, Grade, Input, Outcome},
     source::json::{Json, Lookup},
 };
 
-/// Only these are taken: the settings also hold HTTP headers as they were typed.
 pub const SETTINGS: &[(&str, &str)] = &[
     ("model", "model_names|model"),
     ("concurrency", "perf_analyzer>stimulus>concurrency|concurrency"),
@@ -41,6 +40,7 @@ pub fn read(summary: &Json<'_>, input: &Input) -> Reading {
             .filter(|size| size != "1")
             .inspect(|size| run.set_setting("batch_size", size));
     }
+    keep_settings(&mut run, summary, SETTINGS);
     statistics::read_blocks(&mut run, summary, None);
     for (name, by_gpu) in summary.members_at("telemetry_stats") {
         for (gpu, block) in by_gpu.members() {

@@ -13,7 +13,30 @@ mod statistics;
 pub mod summary_csv;
 pub mod triton;
 
-use crate::model::{Family, Grade, Input, Kind, Run};
+use super::settings::{Depth, Place};
+use crate::{
+    model::{Family, Grade, Input, Kind, Run},
+    source::json::Json,
+};
+
+/// Keeps the settings of a summary that have no usual name. `usual` are those that have one.
+fn keep_settings(run: &mut Run, summary: &Json<'_>, usual: &[(&str, &str)]) {
+    const PLACE: Place = Place {
+        path: "input_config",
+        depth: Depth::Nested,
+        except: &[
+            "header",
+            "H",
+            "extra",
+            "cli_command",
+            "artifact",
+            "profile_export",
+            "formatted_model_name",
+        ],
+    };
+    let paths: Vec<&str> = usual.iter().map(|(_, paths)| *paths).collect();
+    PLACE.keep(summary, &paths, run);
+}
 
 fn serving_run(family: Family, format: &str, grade: Grade) -> Run {
     let mut run = Run::fragment(Kind::Serving, format, family, grade);

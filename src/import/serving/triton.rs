@@ -35,6 +35,7 @@ pub const PERF_ANALYZER: Mapping = Mapping {
         ("Server Compute Output", "server_output_time_avg", MICROSECONDS),
         ("Client Recv", "client_receive_time_avg", MICROSECONDS),
     ],
+    settings: &[],
     then: |row, _, run| {
         // People put columns of their own in front.
         let is_load = |key: &str| ["concurrency", "request rate"].contains(&key.to_lowercase().as_str());

@@ -1,8 +1,12 @@
-//! Changing runs and columns: names, dimensions, roles, directions, removal.
+//! Changing runs and columns: names, dimensions, directions, removal.
 
-use super::{Sheet, key_options, runs::Tags, tag_options};
+use itertools::Itertools;
+
+use super::{Sheet, tag_options};
 use crate::{
-    model::{Direction, Role, Run, RunId, Set, Sym, Tag, privacy},
+    analysis::Tags,
+    experiment::ColumnUse,
+    model::{Direction, Run, RunId, Set, Sym, Tag, privacy},
     present::{Block, Control, Widget, format},
     report::{Page, Report, Side},
 };
@@ -41,7 +45,10 @@ pub fn write(sheet: &mut Sheet<'_>, runs: &[&Run], tags: &Tags) {
                 &format::count(runs.len(), "run"),
             )));
         }
-        sheet.push(Block::Controls(column_controls(sheet.report, tags)));
+        sheet.push(Block::Controls(vec![
+            conversion_menu(sheet.report, tags),
+            direction_menu(tags),
+        ]));
     });
 }
 
@@ -98,78 +105,59 @@ pub fn run_controls(ids: &[RunId], which: &str) -> Vec<Control> {
         .collect()
 }
 
-fn column_controls(report: &Report, tags: &Tags) -> Vec<Control> {
-    let menu = |id: &str, label: &str, options: Vec<(String, String)>, change: fn(&mut Report, &str, Sym)| {
-        let widget = Control::menu(id, label, options.into_iter(), |_, _| ()).widget;
-        Control::new(id, label, widget, move |report, choice| {
-            choice
-                .split_once(' ')
-                .inspect(|(what, key)| change(report, what, (*key).into()));
-            Ok(())
-        })
-    };
-    let keys: Vec<Sym> = report.keys().all().take(200).collect();
-    let roles = keys.iter().flat_map(|key| {
-        Role::ALL
-            .iter()
-            .filter(|role| **role != report.keys().role(*key))
-            .map(move |role| (format!("{} {key}", role.key()), format!("{key}: {}", role.key())))
-    });
-    let own: Set<Sym> = tags
-        .keys()
-        .filter(|tag| tag.known().is_none())
-        .map(|tag| tag.metric)
-        .take(200)
-        .collect();
-    let directions = own.iter().flat_map(|metric| {
-        Direction::ALL.iter().map(move |way| {
-            (
-                format!("{} {metric}", way.key()),
-                format!("{metric}: {}", way.label().to_lowercase()),
-            )
-        })
-    });
-    let numeric: Vec<Sym> = keys
-        .iter()
-        .copied()
-        .filter(|key| {
-            report
-                .runs()
-                .iter()
-                .find_map(|run| run.get(*key))
-                .is_some_and(|value| value.parse::<f64>().is_ok())
-        })
-        .collect();
-    let to_metric = key_options(&numeric).map(|(key, label)| (format!("- {key}"), format!("{label}: to a metric")));
+const MOST_OFFERED: usize = 200;
+
+/// A menu whose values are a word, a space and the key that the word applies to.
+fn keyed_menu(id: &str, label: &str, options: Vec<(String, String)>, apply: fn(&mut Report, &str, Sym)) -> Control {
+    Control::new(id, label, Widget::menu(options.into_iter()), move |report, choice| {
+        if let Some((word, key)) = choice.split_once(' ') {
+            apply(report, word, key.into());
+        }
+        Ok(())
+    })
+}
+
+fn conversion_menu(report: &Report, tags: &Tags) -> Control {
+    let first_value = |key: Sym| report.runs().iter().find_map(|run| run.get(key));
+    let is_numeric = |key: &Sym| first_value(*key).is_some_and(|value| value.parse::<f64>().is_ok());
     let is_stored = |tag: &Tag| {
-        report
-            .runs()
-            .iter()
-            .find_map(|run| run.record(*tag).filter(|_| run.profile.is_none()))
+        let mut results = report.runs().iter().filter(|run| run.profile.is_none());
+        results
+            .find_map(|run| run.record(*tag))
             .is_some_and(|record| !record.derived)
     };
-    let to_dimension = tag_options(tags.keys().copied().filter(is_stored))
-        .map(|(key, label)| (format!("- {key}"), format!("{label}: to a dimension")));
-    vec![
-        menu(
-            "convert",
-            "Turn a column",
-            to_metric.chain(to_dimension).collect(),
-            |report, _, key| report.convert(key),
-        ),
-        menu(
-            "direction",
-            "Set a direction",
-            directions.collect(),
-            |report, way, metric| {
-                report
-                    .directions
-                    .extend(Direction::from_key(way).map(|way| (metric, way)))
-            },
-        ),
-        menu("role", "Change a role", roles.collect(), |report, role, key| {
-            report.roles.extend(Role::from_key(role).map(|role| (key, role)));
-            report.edit(|_| ());
-        }),
-    ]
+    let mut options = Vec::new();
+    for key in report.experiment().keys().take(MOST_OFFERED).filter(is_numeric) {
+        options.push((
+            format!("{} {key}", ColumnUse::Metric.key()),
+            format!("{key}: to a metric"),
+        ));
+    }
+    for (tag, label) in tag_options(tags.keys().copied().filter(is_stored)) {
+        options.push((
+            format!("{} {tag}", ColumnUse::Dimension.key()),
+            format!("{label}: to a dimension"),
+        ));
+    }
+    keyed_menu("convert", "Turn a column", options, |report, chosen, key| {
+        report.set_column_use(key, ColumnUse::from_key(chosen).unwrap_or_default());
+    })
+}
+
+fn direction_menu(tags: &Tags) -> Control {
+    let own = tags.keys().filter(|tag| tag.known().is_none()).map(|tag| tag.metric);
+    let mut options = Vec::new();
+    for metric in own.unique().take(MOST_OFFERED) {
+        for way in Direction::ALL {
+            options.push((
+                format!("{} {metric}", way.key()),
+                format!("{metric}: {}", way.label().to_lowercase()),
+            ));
+        }
+    }
+    keyed_menu("direction", "Set a direction", options, |report, way, metric| {
+        report
+            .directions
+            .insert(metric, Direction::from_key(way).unwrap_or_default());
+    })
 }

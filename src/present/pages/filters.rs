@@ -1,88 +1,73 @@
 //! The controls that choose which runs a view covers.
 
+use itertools::Itertools;
+
 use super::Sheet;
 use crate::{
-    analysis::group,
-    model::{Role, Run, Status},
+    model::{Kind, Run, Status},
     present::{Block, Control, Widget, control::toggle, format},
-    report::View,
+    report::{Report, View},
 };
 
+const MOST_KEYS: usize = 40;
 const MOST_VALUES: usize = 40;
+
+/// Tabs for the kinds of run, if there are several.
+pub fn write_kinds(sheet: &mut Sheet<'_>) {
+    let kinds = sheet.report.kinds();
+    let shown = sheet.report.kind();
+    if kinds.len() > 1 {
+        sheet.push(Block::Controls(
+            kinds
+                .iter()
+                .map(|(kind, runs)| kind_tab(*kind, *runs, *kind == shown))
+                .collect(),
+        ));
+    }
+}
+
+fn kind_tab(kind: Kind, runs: usize, is_shown: bool) -> Control {
+    let label = format!("{} ({})", kind.label(), format::number(runs as f64));
+    Control::view(
+        &format!("kind-{}", kind.key()),
+        &label,
+        Widget::Tab(is_shown),
+        move |view, _| {
+            *view = View {
+                page: view.page,
+                kind: Some(kind),
+                ..View::default()
+            }
+        },
+    )
+}
 
 /// `extra` are the view's own controls, which share the row.
 pub fn write(sheet: &mut Sheet<'_>, extra: Vec<Control>) {
-    let (report, view, kinds, kind) = (sheet.report, sheet.view, sheet.report.kinds(), sheet.report.kind());
-    if kinds.len() > 1 {
-        let tab = |(&each, count): (&_, &usize)| {
-            let label = format!(
-                "{} ({})",
-                crate::model::Kind::label(each),
-                format::number(*count as f64)
-            );
-            Control::view(
-                &format!("kind-{}", each.key()),
-                &label,
-                Widget::Tab(each == kind),
-                move |view, _| {
-                    *view = View {
-                        page: view.page,
-                        kind: Some(each),
-                        ..View::default()
-                    }
-                },
-            )
-        };
-        sheet.push(Block::Controls(kinds.iter().map(tab).collect()));
-    }
-    let runs: Vec<&Run> = report.runs().iter().filter(|run| run.kind == kind).collect();
-    let mut options = Vec::new();
-    for key in report
-        .keys()
-        .varying(&runs, &[Role::Configuration, Role::Load])
-        .into_iter()
-        .take(MOST_VALUES)
-    {
-        let distinct: crate::model::Map<_, &Run> = runs.iter().filter_map(|run| Some((run.get(key)?, *run))).collect();
-        let listed: Vec<&Run> = distinct
-            .values()
-            .copied()
-            .filter(|_| distinct.len() <= MOST_VALUES)
-            .collect();
-        options.extend(
-            group(&listed, &[key])
-                .iter()
-                .filter_map(|(values, _)| values[0])
-                .map(|value| {
-                    (
-                        format!("{key}={value}"),
-                        format::clipped(&format!("{key} = {value}"), 60),
-                    )
-                }),
-        );
-    }
+    let view = sheet.view;
+    let kind = sheet.report.kind();
+    let runs = sheet.report.runs().iter().filter(|run| run.kind == kind).collect_vec();
     let find = Widget::Search(view.find.clone(), "text, or concurrency>8".into());
     let mut controls = vec![Control::view("find", "Find", find, |view, text| {
         view.find = text.into()
     })];
+    let options = filter_options(sheet.report, &runs);
     if !options.is_empty() {
         controls.push(Control::menu("filter", "Filter", options.into_iter(), |view, term| {
             toggle(&mut view.filters, term.into())
         }));
     }
     controls.extend(extra);
-    let others = runs.iter().filter(|run| run.status != Status::Valid).count();
-    if others > 0 {
+    let not_valid = runs.iter().filter(|run| run.status != Status::Valid).count();
+    if not_valid > 0 {
         let label = format!(
             "Also chart and rank runs that are not valid ({})",
-            format::number(others as f64)
+            format::number(not_valid as f64)
         );
-        controls.push(Control::view(
-            "all-statuses",
-            &label,
-            Widget::Toggle(view.all_statuses),
-            |view, _| view.all_statuses ^= true,
-        ));
+        let switch = Widget::Toggle(view.all_statuses);
+        controls.push(Control::view("all-statuses", &label, switch, |view, _| {
+            view.all_statuses = !view.all_statuses
+        }));
     }
     for (at, term) in view.filters.iter().cloned().enumerate() {
         controls.push(Control::view(
@@ -93,4 +78,26 @@ pub fn write(sheet: &mut Sheet<'_>, extra: Vec<Control>) {
         ));
     }
     sheet.push(Block::Controls(controls));
+}
+
+fn filter_options(report: &Report, runs: &[&Run]) -> Vec<(String, String)> {
+    let mut options = Vec::new();
+    for key in report.experiment().telling(runs).into_iter().take(MOST_KEYS) {
+        let mut values = runs
+            .iter()
+            .filter_map(|run| run.get(key))
+            .unique()
+            .take(MOST_VALUES + 1)
+            .collect_vec();
+        if values.len() <= MOST_VALUES {
+            values.sort_by(|a, b| crate::model::dimension::compare(a, b));
+            options.extend(values.iter().map(|value| {
+                (
+                    format!("{key}={value}"),
+                    format::clipped(&format!("{key} = {value}"), 60),
+                )
+            }));
+        }
+    }
+    options
 }

@@ -2,7 +2,7 @@
 
 use super::Sheet;
 use crate::{
-    analysis::{direction, group},
+    analysis::{RunGroup, direction, group},
     model::{Map, Run, Sym, Tag},
     present::{
         Block, format,
@@ -22,10 +22,10 @@ pub fn write(sheet: &mut Sheet<'_>, runs: &[&Run], metric: Tag, unit: Sym) {
         .collect();
     let groups = group(&runs, keys);
     let sorted = |runs: &[&Run]| stats::sorted(runs.iter().filter_map(|run| run.value(metric)).collect());
-    let key_cell = |row: usize, column: usize| groups[row].0[column].map(Cell::text).unwrap_or_default();
+    let key_cell = |row: usize, column: usize| groups[row].values[column].map(Cell::text).unwrap_or_default();
     let heads = keys.iter().map(|key| Column::text(key));
     let Some(across) = sheet.view.pivot else {
-        let values: Vec<Vec<f64>> = groups.iter().map(|(_, runs)| sorted(runs)).collect();
+        let values: Vec<Vec<f64>> = groups.iter().map(|group| sorted(&group.runs)).collect();
         let cell = |row: usize, column: usize| match column.checked_sub(keys.len()) {
             None => key_cell(row, column),
             Some(0) => Cell::number(values[row].len() as f64),
@@ -45,15 +45,13 @@ pub fn write(sheet: &mut Sheet<'_>, runs: &[&Run], metric: Tag, unit: Sym) {
     };
     let all: Vec<Option<Sym>> = group(&runs, &[across])
         .into_iter()
-        .map(|(values, _)| values[0])
+        .map(|group| group.values[0])
         .collect();
     let shown = &all[..all.len().min(MOST_ACROSS)];
-    let median = |(values, runs): (Vec<Option<Sym>>, Vec<&Run>)| {
-        Some((values[0], (stats::percentile(&sorted(&runs), 50.0)?, runs.len())))
-    };
+    let median = |RunGroup { values, runs }| Some((values[0], (stats::percentile(&sorted(&runs), 50.0)?, runs.len())));
     let medians: Vec<Map<Option<Sym>, (f64, usize)>> = groups
         .iter()
-        .map(|(_, runs)| group(runs, &[across]).into_iter().filter_map(median).collect())
+        .map(|row| group(&row.runs, &[across]).into_iter().filter_map(median).collect())
         .collect();
     // Columns are often unlike workloads, so each is shaded within its own range.
     let range = |key: &Option<Sym>| {

@@ -1,8 +1,10 @@
 //! The four views, and what they have in common.
 
+mod columns;
 mod compare;
-mod compare_detail;
+mod dimensions;
 mod editing;
+mod explanation;
 mod filters;
 mod groups;
 mod profile;
@@ -11,8 +13,8 @@ mod requests;
 mod run;
 mod runs;
 mod sweep;
-mod sweep_chart;
 mod timeline;
+mod trend;
 
 use super::{
     Block, Control, Screen, Widget,
@@ -22,24 +24,28 @@ use super::{
     table::{Cell, Column, Source},
 };
 use crate::{
-    join::{Fate, Logged},
+    experiment::assemble::{Fate, Logged},
     model::{Run, Sym, Tag},
     report::{Page, Report, View},
 };
 
 pub fn render(report: &Report, screen: Screen) -> Vec<Block> {
-    let mut sheet = Sheet {
-        report,
-        view: &report.view,
-        screen,
-        blocks: Vec::new(),
-    };
+    let mut sheet = Sheet::new(report, screen);
     match (report.view.page, report.current()) {
         (_, None) => {}
         (Page::Runs, _) => runs::write(&mut sheet),
         (Page::Run, Some(run)) => run::write(&mut sheet, run),
         (Page::Compare, _) => compare::write(&mut sheet),
         (Page::Sweep, _) => sweep::write(&mut sheet),
+    }
+    sheet.blocks
+}
+
+/// What was understood of each kind of run.
+pub fn explain(report: &Report, screen: Screen) -> Vec<Block> {
+    let mut sheet = Sheet::new(report, screen);
+    for kind in report.kinds().into_keys() {
+        explanation::write(&mut sheet, kind);
     }
     sheet.blocks
 }
@@ -86,7 +92,16 @@ impl From<Plot> for Drawing {
     }
 }
 
-impl Sheet<'_> {
+impl<'a> Sheet<'a> {
+    fn new(report: &'a Report, screen: Screen) -> Self {
+        Self {
+            report,
+            view: &report.view,
+            screen,
+            blocks: Vec::new(),
+        }
+    }
+
     fn push(&mut self, block: Block) {
         self.blocks.push(block);
     }
@@ -95,14 +110,18 @@ impl Sheet<'_> {
         self.push(Block::Table(source.lay_out(self.view, self.screen)));
     }
 
+    /// A short table whose cells are all at hand. One with no rows is left out.
+    fn rows(&mut self, id: &str, title: &str, columns: Vec<Column>, rows: &[Vec<Cell>]) {
+        if !rows.is_empty() {
+            self.table(Source::new(id, title, columns, rows.len(), &|row, column| {
+                rows[row][column].clone()
+            }));
+        }
+    }
+
     fn folded(&self, id: &str, title: &str, write: impl FnOnce(&mut Self)) -> Block {
-        let (key, mut inner) = (
-            Sym::new(id),
-            Self {
-                blocks: Vec::new(),
-                ..*self
-            },
-        );
+        let key = Sym::new(id);
+        let mut inner = Self::new(self.report, self.screen);
         let is_open = self.view.open.contains(&key);
         if is_open {
             write(&mut inner);

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::{Drawing, Sheet, colour_of};
 use crate::{
-    analysis::{Limit, derive, headline::LATENCIES},
+    analysis::{Limit, Relation, derive, headline::LATENCIES},
     model::{Histogram, Request, Requests, Run, Tag, unit},
     present::{
         Block, Control, Widget,
@@ -60,15 +60,11 @@ fn goodput(sheet: &mut Sheet<'_>, run: &Run, requests: &Requests) {
             &format!("{} at most", format::metric(tag)),
             Widget::Text(text, "ms".into()),
             move |report, text| {
-                let bound = (!text.trim().is_empty()).then(|| Limit::bound(tag, text)).transpose()?;
+                let typed = (!text.trim().is_empty()).then(|| Limit::new(tag, Relation::AtMost, text));
+                let limit = typed.transpose().map_err(|error| error.to_string())?;
                 report.goodput.retain(|limit| limit.tag != tag);
-                report.goodput.extend(bound.map(|bound| Limit {
-                    tag,
-                    below: true,
-                    or_equal: true,
-                    bound,
-                }));
-                report.edit(|_| ());
+                report.goodput.extend(limit);
+                report.refresh();
                 Ok(())
             },
         )

@@ -32,7 +32,7 @@ pub fn write(sheet: &mut Sheet<'_>, run: &Run) {
     let facts = run
         .dimensions
         .iter()
-        .filter(|dimension| !["cli_command", "file", "partial"].contains(&dimension.key.as_str()));
+        .filter(|dimension| !["cli_command", "file"].contains(&dimension.key.as_str()));
     sheet.push(Block::Facts(
         facts
             .map(|dimension| (dimension.key.to_string(), dimension.value.to_string()))
@@ -81,11 +81,8 @@ pub fn write(sheet: &mut Sheet<'_>, run: &Run) {
 
 fn figures(sheet: &mut Sheet<'_>, run: &Run) {
     let mut tags = headline::of_run(run, &sheet.report.directions);
-    tags.extend([
-        Tag::new("api_time", Stat::Sum),
-        Tag::new("gpu_calls", Stat::Sum),
-        Tag::avg("usage_output_token_throughput"),
-    ]);
+    tags.extend(headline::PROFILE_TOTALS.map(|metric| Tag::new(metric, Stat::Sum)));
+    tags.push(Tag::avg("usage_output_token_throughput"));
     let figure = |record: &Record| {
         let scale = Scale::fitting(&record.unit, record.value);
         let value = format!(

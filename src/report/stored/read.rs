@@ -1,6 +1,6 @@
 //! From the newest stored format to the live types.
 
-use std::sync::Arc;
+use std::{str::FromStr, sync::Arc};
 
 use super::{
     profile::read_profile,
@@ -8,7 +8,8 @@ use super::{
     word::{Fault, read_word},
 };
 use crate::{
-    analysis::{Limit, rank::Objective},
+    analysis::{compare::Thresholds, rank::Objective},
+    experiment::{Reach, Rules},
     model::{
         Detail, Dimension, Histogram, Keyed, MAX_RUNS, Map, Notice, OwnKey, Record, Request, Requests, Run, RunId, Set,
         SetBy, Source, Sym, Tag, Telemetry,
@@ -24,25 +25,41 @@ pub fn read_report(stored: v2::Report) -> Result<Report, Fault> {
         return Err(Fault::Runs);
     }
     // Parsed once for a shape, and not for each of its runs.
-    let tags: Vec<Vec<Tag>> = stored.shapes.iter().map(|shape| read_tags(&shape.tags)).collect();
+    let tags: Vec<Vec<Tag>> = stored.shapes.iter().map(|shape| read_tags(&shape.base.tags)).collect();
+    let rules = read_rules(&stored)?;
     let mut runs = Vec::with_capacity(count);
     for (run, values) in stored.runs.into_iter().zip(stored.values) {
         let shape = stored.shapes.get(run.shape).ok_or(Fault::Shape)?;
-        let records = read_records(shape, &tags[run.shape], values)?;
+        let records = read_records(&shape.base, &tags[run.shape], values)?;
         runs.push(read_run(run, shape, records)?);
     }
     let mut report = Report {
         title: stored.title,
         note: stored.note,
         view: read_view(stored.view)?,
-        roles: read_words(&stored.roles)?,
+        rules,
+        inferred: stored.provenance.into_iter().collect(),
         directions: read_words(&stored.directions)?,
-        goodput: read_limits(&stored.goodput)?,
+        goodput: parse_all(&stored.goodput)?,
         runs: Arc::new(runs),
         ..Report::default()
     };
-    report.edit(|_| ());
+    if stored.unexamined {
+        report.reconsider(Reach::Names);
+    } else {
+        report.refresh();
+    }
     Ok(report)
+}
+
+fn read_rules(stored: &v2::Report) -> Result<Rules, Fault> {
+    Ok(Rules {
+        roles: read_words(&stored.roles)?,
+        renames: stored.renames.clone(),
+        dropped: stored.dropped.iter().copied().collect(),
+        columns: read_words(&stored.columns)?,
+        patterns: parse_all(&stored.patterns)?,
+    })
 }
 
 pub fn read_view(stored: v2::View) -> Result<View, Fault> {
@@ -74,12 +91,21 @@ pub fn read_view(stored: v2::View) -> Result<View, Fault> {
         y: view.y,
         log_x: view.log_x,
         log_y: view.log_y,
-        limits: read_limits(&view.limits)?,
+        limits: parse_all(&view.limits)?,
         limiting: view.limiting.map(Tag::from),
         objectives: view.objectives.iter().map(objective).collect(),
         sides: view.sides.into_iter().map(Side::from).collect(),
         judged: read_tags(&view.judged),
         pair: view.pair,
+        thresholds: Thresholds {
+            general: stored.threshold,
+            own: stored
+                .thresholds
+                .into_iter()
+                .map(|(tag, threshold)| (tag.into(), threshold))
+                .collect(),
+        },
+        dimension: stored.dimension,
     })
 }
 
@@ -91,26 +117,29 @@ fn read_tags(tags: &[Sym]) -> Vec<Tag> {
     tags.iter().copied().map(Tag::from).collect()
 }
 
-fn read_limits(limits: &[String]) -> Result<Vec<Limit>, Fault> {
+fn parse_all<T: FromStr>(texts: &[String]) -> Result<Vec<T>, Fault> {
     let read = |text: &String| text.parse().map_err(|_| Fault::Word(text.clone()));
-    limits.iter().map(read).collect()
+    texts.iter().map(read).collect()
 }
 
 fn is_flagged(positions: &[usize], at: usize) -> bool {
     positions.binary_search(&at).is_ok()
 }
 
-fn read_run(stored: v2::Run, shape: &v1::Shape, records: Vec<Record>) -> Result<Run, Fault> {
+fn read_run(stored: v2::Run, shape: &v2::Shape, records: Vec<Record>) -> Result<Run, Fault> {
+    let mut dimensions = read_dimensions(shape, &stored.dimensions)?;
+    let spare = dimensions.split_off(dimensions.len().checked_sub(shape.spare).ok_or(Fault::Shape)?);
     let mut run = Run {
         id: RunId(stored.id),
         name: stored.name.unwrap_or_default(),
         named: stored.name.is_some(),
-        kind: read_word(shape.kind)?,
+        kind: read_word(shape.base.kind)?,
         status: read_word(stored.status)?,
         sources: stored.sources.into_iter().map(read_source).collect::<Result<_, _>>()?,
-        dimensions: read_dimensions(shape, &stored.dimensions)?,
+        dimensions,
+        spare,
         records,
-        result: shape.result.map(Tag::from),
+        result: shape.base.result.map(Tag::from),
         detail: Detail {
             requests: stored.requests.map(read_requests),
             telemetry: stored.telemetry.into_iter().map(read_telemetry).collect(),
@@ -120,25 +149,27 @@ fn read_run(stored: v2::Run, shape: &v1::Shape, records: Vec<Record>) -> Result<
         ..Run::default()
     };
     if let Some(profile) = stored.profile {
-        run.set_profile(read_profile(profile)?);
+        run.set_profile(read_profile(profile, stored.median_step)?);
     }
     Ok(run)
 }
 
-fn read_dimensions(shape: &v1::Shape, values: &[Sym]) -> Result<Vec<Dimension>, Fault> {
-    if shape.dimensions.len() != values.len() {
+fn read_dimensions(shape: &v2::Shape, values: &[Sym]) -> Result<Vec<Dimension>, Fault> {
+    if shape.base.dimensions.len() != values.len() {
         return Err(Fault::Shape);
     }
     let mut dimensions = Vec::with_capacity(values.len());
-    for (at, (&key, &value)) in shape.dimensions.iter().zip(values).enumerate() {
-        let set_by = if is_flagged(&shape.by_user, at) {
+    for (at, (&key, &value)) in shape.base.dimensions.iter().zip(values).enumerate() {
+        let set_by = if is_flagged(&shape.base.by_user, at) {
             SetBy::User
-        } else if is_flagged(&shape.by_folders, at) {
-            SetBy::Folders
+        } else if is_flagged(&shape.by_names, at) {
+            SetBy::Names
+        } else if is_flagged(&shape.by_settings, at) {
+            SetBy::Settings
         } else {
             SetBy::File
         };
-        let private = is_flagged(&shape.private, at);
+        let private = is_flagged(&shape.base.private, at);
         dimensions.push(Dimension {
             key,
             value,

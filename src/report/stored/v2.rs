@@ -15,9 +15,19 @@ sparse!(
         note: String,
         view: View,
         roles: Map<Sym, Sym>,
+        /// From the key that the files give to the user's.
+        renames: Map<Sym, Sym>,
+        dropped: Vec<Sym>,
+        /// Whether a column of numbers is a `metric` or a `dimension`.
+        columns: Map<Sym, Sym>,
+        patterns: Vec<String>,
+        /// The keys that the runs showed to be provenance.
+        provenance: Vec<Sym>,
+        /// The names of the runs' files are yet to be read for dimensions. Only an upgrade sets it.
+        unexamined: bool,
         directions: Map<Sym, Sym>,
         goodput: Vec<String>,
-        shapes: Vec<v1::Shape>,
+        shapes: Vec<Shape>,
         runs: Vec<Run>,
         /// For each run, a value for each tag of its shape.
         values: Vec<Vec<v1::Number>>,
@@ -29,6 +39,28 @@ sparse!(
 pub struct View {
     #[serde(flatten)]
     pub base: v1::View,
+    /// As fractions: for every metric, and by tag.
+    #[serde(skip_serializing_if = "is_default")]
+    pub threshold: Option<f64>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub thresholds: Map<Sym, f64>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub dimension: Option<Sym>,
+}
+
+/// The base's `by_folders` stays empty.
+#[derive(Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Shape {
+    #[serde(flatten)]
+    pub base: v1::Shape,
+    #[serde(skip_serializing_if = "is_default")]
+    pub by_names: Vec<usize>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub by_settings: Vec<usize>,
+    /// How many of the dimensions, at the end, are put aside.
+    #[serde(skip_serializing_if = "is_default")]
+    pub spare: usize,
 }
 
 sparse!(
@@ -41,6 +73,8 @@ sparse!(
         sources: Vec<v1::Source>,
         notices: Vec<v1::Notice>,
         profile: Option<v1::Profile>,
+        /// Of the profile, in nanoseconds.
+        median_step: Option<u64>,
         requests: Option<v1::Requests>,
         telemetry: Vec<v1::Telemetry>,
         own_keys: Vec<v1::OwnKey>,
@@ -57,25 +91,42 @@ pub fn upgrade(old: v1::Report) -> Report {
         directions: old.directions,
         goodput: old.goodput,
         runs: old.runs.into_iter().map(upgrade_run).collect(),
-        shapes: old.shapes,
+        shapes: old.shapes.into_iter().map(upgrade_shape).collect(),
         values: old.values,
+        unexamined: true,
+        ..Report::default()
     }
 }
 
 pub fn upgrade_view(base: v1::View) -> View {
-    View { base }
+    View {
+        base,
+        ..View::default()
+    }
+}
+
+/// What format 1 took from folders becomes part of the record, since the stored view and roles may name it.
+fn upgrade_shape(mut base: v1::Shape) -> Shape {
+    base.by_folders.clear();
+    Shape {
+        base,
+        ..Shape::default()
+    }
 }
 
 fn upgrade_run(old: v1::Run) -> Run {
+    // Format 1 called a cut-off run valid, and said the rest in a notice.
+    let is_incomplete = old.status.is_empty() && old.notices.iter().any(|(level, ..)| *level == "partial");
     Run {
         id: old.id,
         shape: old.shape,
         name: old.name,
-        status: old.status,
+        status: if is_incomplete { "incomplete".into() } else { old.status },
         dimensions: old.dimensions,
         sources: old.sources,
         notices: old.notices,
         profile: old.profile,
+        median_step: None,
         requests: old.requests,
         telemetry: old.telemetry,
         own_keys: old.own_keys,

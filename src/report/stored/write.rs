@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::{profile::write_profile, v1, v2, word::write_word};
 use crate::{
     analysis::rank::Objective,
-    model::{Keyed, Map, Notice, Record, Request, Requests, Run, Set, SetBy, Source, Sym, Tag},
+    model::{Dimension, Keyed, Map, Notice, Record, Request, Requests, Run, Set, SetBy, Source, Sym, Tag},
     report::{Report, View},
 };
 
@@ -15,12 +15,17 @@ pub fn write_report(report: &Report) -> v2::Report {
         title: report.title.clone(),
         note: report.note.clone(),
         view: write_view(&report.view),
-        roles: write_words(&report.roles),
+        roles: write_words(&report.rules.roles),
+        renames: report.rules.renames.clone(),
+        dropped: report.rules.dropped.iter().copied().collect(),
+        columns: write_words(&report.rules.columns),
+        patterns: report.rules.patterns.iter().map(ToString::to_string).collect(),
+        provenance: report.inferred.iter().copied().collect(),
         directions: write_words(&report.directions),
         goodput: report.goodput.iter().map(ToString::to_string).collect(),
         ..v2::Report::default()
     };
-    let mut shapes: Set<v1::Shape> = Set::default();
+    let mut shapes: Set<v2::Shape> = Set::default();
     let mut spellings: Map<Tag, Sym> = Map::default();
     for run in report.runs() {
         let records = stored_records(run);
@@ -69,7 +74,15 @@ pub fn write_view(view: &View) -> v2::View {
         judged: view.judged.iter().copied().map(Sym::from).collect(),
         pair: view.pair,
     };
-    v2::View { base }
+    let thresholds = view.thresholds.own.iter();
+    v2::View {
+        base,
+        threshold: view.thresholds.general,
+        thresholds: thresholds
+            .map(|(tag, threshold)| (Sym::from(*tag), *threshold))
+            .collect(),
+        dimension: view.dimension,
+    }
 }
 
 fn write_words<T: Keyed>(words: &Map<Sym, T>) -> Map<Sym, Sym> {
@@ -89,13 +102,14 @@ fn stored_records(run: &Run) -> Vec<&Record> {
 }
 
 /// `spellings` saves printing the same few tags for each of many runs.
-fn write_shape(run: &Run, records: &[&Record], spellings: &mut Map<Tag, Sym>) -> v1::Shape {
+fn write_shape(run: &Run, records: &[&Record], spellings: &mut Map<Tag, Sym>) -> v2::Shape {
+    let dimensions = stored_dimensions(run).collect_vec();
+    let set_by = |author: SetBy| positions(&dimensions, |dimension| dimension.set_by == author);
     let mut shape = v1::Shape {
         kind: write_word(run.kind),
-        dimensions: run.dimensions.iter().map(|dimension| dimension.key).collect(),
-        private: positions(&run.dimensions, |dimension| dimension.private),
-        by_folders: positions(&run.dimensions, |dimension| dimension.set_by == SetBy::Folders),
-        by_user: positions(&run.dimensions, |dimension| dimension.set_by == SetBy::User),
+        dimensions: dimensions.iter().map(|dimension| dimension.key).collect(),
+        private: positions(&dimensions, |dimension| dimension.private),
+        by_user: set_by(SetBy::User),
         result: run.result.map(Sym::from),
         estimated: positions(records, |record| record.estimated),
         ..v1::Shape::default()
@@ -112,7 +126,16 @@ fn write_shape(run: &Run, records: &[&Record], spellings: &mut Map<Tag, Sym>) ->
             shape.origins.push((record.source, record.key));
         }
     }
-    shape
+    v2::Shape {
+        base: shape,
+        by_names: set_by(SetBy::Names),
+        by_settings: set_by(SetBy::Settings),
+        spare: run.spare.len(),
+    }
+}
+
+fn stored_dimensions(run: &Run) -> impl Iterator<Item = &Dimension> {
+    run.dimensions.iter().chain(&run.spare)
 }
 
 fn write_run(run: &Run, shape: usize) -> v2::Run {
@@ -122,10 +145,11 @@ fn write_run(run: &Run, shape: usize) -> v2::Run {
         shape,
         name: run.named.then_some(run.name),
         status: write_word(run.status),
-        dimensions: run.dimensions.iter().map(|dimension| dimension.value).collect(),
+        dimensions: stored_dimensions(run).map(|dimension| dimension.value).collect(),
         sources: run.sources.iter().map(write_source).collect(),
         notices: run.notices.iter().map(write_notice).collect(),
         profile: run.profile.as_deref().map(write_profile),
+        median_step: run.profile.as_ref().and_then(|profile| profile.median_step_ns),
         requests: run.detail.requests.as_ref().map(write_requests),
         telemetry: telemetry
             .map(|series| (series.metric, series.gpu, series.points.clone()))

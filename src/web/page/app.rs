@@ -4,7 +4,7 @@ use leptos::prelude::*;
 
 use super::{address, store};
 use crate::{
-    join::{Fate, Logged},
+    experiment::assemble::{Fate, Logged},
     model::{Entry, Outcome},
     present::{Action, format},
     report::Report,

@@ -47,6 +47,15 @@ pub fn control(
         Widget::Text(value, hint) => view! { <label><span>{label}</span><input id=id type="text" placeholder=hint prop:value=value on:change=typed(app, action) /></label> }.into_any(),
         Widget::Search(value, hint) => view! { <label><span>{label}</span><input id=id type="search" placeholder=hint prop:value=value on:input=typed(app, action) /></label> }.into_any(),
         Widget::Toggle(on) => view! { <label class="toggle"><input id=id type="checkbox" prop:checked=on on:click=click(app, action) /><span>{label}</span></label> }.into_any(),
+        Widget::Link => view! { <button id=id class="link" on:click=click(app, action)>{label}</button> }.into_any(),
+        Widget::Dimension { levels, is_open, tone } => {
+            view! {
+                <button id=id class=format!("dimension {}", tone.class()) aria-expanded=is_open.to_string() on:click=click(app, action)>
+                    <b>{label}</b>" "{levels}
+                </button>
+            }
+            .into_any()
+        }
         Widget::Button | Widget::Tab(_) | Widget::Chip => {
             let pressed = if let Widget::Tab(chosen) = widget { Some(chosen.to_string()) } else { None };
             let removes = matches!(widget, Widget::Chip).then(|| format!("Remove {label}"));

@@ -5,7 +5,7 @@ use leptos::prelude::*;
 
 use super::{app::App, store};
 use crate::{
-    join::{Fate, Logged},
+    experiment::assemble::{Fate, Logged},
     present::{format, import_summary},
 };
 

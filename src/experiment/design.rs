@@ -1,0 +1,197 @@
+//! The shape of some runs: their factors, a point for each combination that was tried, and the series through them.
+
+use itertools::Itertools;
+
+use super::{
+    Experiment, Point,
+    factors::{self, Factor, Follower},
+    keys::Meaning,
+    naming::{self, phrase},
+};
+use crate::model::{Map, Role, Run, Set, Sym};
+
+pub struct Design<'a> {
+    /// Configurations, then loads.
+    pub factors: Vec<Factor>,
+    /// In the order of their levels.
+    pub points: Vec<Point<'a>>,
+    experiment: &'a Experiment,
+}
+
+/// Points that differ only along some factors.
+pub struct Series<'d, 'a> {
+    pub name: String,
+    pub points: Vec<&'d Point<'a>>,
+}
+
+/// The combinations of levels that were not tried.
+pub struct Holes {
+    pub count: usize,
+    /// The names of the first few.
+    pub first: Vec<String>,
+}
+
+impl<'a> Design<'a> {
+    /// A run that does not count is a broken try of its point, or no part of the design if it is a warm-up or an audit.
+    pub fn of(runs: &[&'a Run], experiment: &'a Experiment, counts: impl Fn(&Run) -> bool) -> Self {
+        let tried = runs
+            .iter()
+            .copied()
+            .filter(|run| counts(run) || run.status.is_broken())
+            .collect_vec();
+        let telling = experiment.telling(&tried);
+        let repeats = experiment.partition(&tried, &telling);
+        let firsts = repeats.firsts().into_iter().map(|at| tried[at]).collect_vec();
+        let factors = factors::choose(&firsts, &telling, experiment);
+        let names = naming::by_levels(&firsts, &factors.iter().collect_vec(), experiment);
+        let mut points = Vec::with_capacity(firsts.len());
+        for (first, name) in firsts.iter().zip(names) {
+            points.push(Point {
+                levels: factors
+                    .iter()
+                    .map(|factor| experiment.level(first, factor.key))
+                    .collect(),
+                name: if name.is_empty() { naming::own_name(first) } else { name },
+                ..Point::default()
+            });
+        }
+        for (run, class) in tried.into_iter().zip(repeats.classes) {
+            let point = &mut points[class];
+            if counts(run) {
+                point.runs.push(run)
+            } else {
+                point.broken.push(run)
+            }
+        }
+        sort_by_levels(&mut points, &factors);
+        Self {
+            factors,
+            points,
+            experiment,
+        }
+    }
+
+    pub fn followers(&self) -> Vec<Follower> {
+        factors::followers(&self.firsts(), &self.factors, self.experiment)
+    }
+
+    pub fn factors_of(&self, role: Role) -> impl Iterator<Item = &Factor> {
+        self.factors.iter().filter(move |factor| factor.role == role)
+    }
+
+    /// The factors that change what was asked of the system, so that their levels do not compete.
+    pub fn workloads(&self) -> Vec<Sym> {
+        let mut keys = self.experiment.telling(&self.firsts());
+        keys.retain(|key| self.experiment.meaning(*key) == Meaning::Workload);
+        keys
+    }
+
+    /// The loads that a line runs along: that with the most levels, and any that is never crossed with it.
+    pub fn swept(&self) -> Vec<Sym> {
+        let loads = self.factors_of(Role::Load).collect_vec();
+        let Some(main) = loads
+            .iter()
+            .rev()
+            .max_by_key(|load| load.levels.iter().flatten().count())
+        else {
+            return Vec::new();
+        };
+        let mut keys = self
+            .factors_of(Role::Configuration)
+            .map(|factor| factor.key)
+            .collect_vec();
+        keys.push(main.key);
+        let mut firsts = self.firsts();
+        firsts.retain(|run| run.get(main.key).is_some_and(|level| level != "inf"));
+        let places = self.experiment.partition(&firsts, &keys);
+        let is_uncrossed =
+            |key: &Sym| *key != main.key && places.determines(&self.experiment.partition(&firsts, &[*key]));
+        std::iter::once(main.key)
+            .chain(loads.iter().map(|load| load.key).filter(is_uncrossed))
+            .collect()
+    }
+
+    /// A series for each combination of the factors other than those that it runs along.
+    pub fn series(&self, along: &[Sym]) -> Vec<Series<'_, 'a>> {
+        let measured = self.points.iter().filter(|point| !point.runs.is_empty()).collect_vec();
+        let firsts = measured.iter().map(|point| point.runs[0]).collect_vec();
+        let moving = self.experiment.partition(&firsts, along);
+        // A chart may run along a dimension that only mirrors a factor.
+        let is_moving = |key: Sym| {
+            along.contains(&key)
+                || along.len() == 1
+                    && moving == self.experiment.partition(&firsts, &[key])
+                    && self.factors.iter().all(|factor| factor.key != along[0])
+        };
+        let across = self
+            .factors
+            .iter()
+            .filter(|factor| !is_moving(factor.key))
+            .collect_vec();
+        let lines = self
+            .experiment
+            .partition(&firsts, &across.iter().map(|factor| factor.key).collect_vec());
+        let leaders = lines.firsts().into_iter().map(|at| firsts[at]).collect_vec();
+        let names = naming::by_levels(&leaders, &across, self.experiment);
+        let series = |(name, members): (String, Vec<usize>)| Series {
+            name,
+            points: members.into_iter().map(|at| measured[at]).collect(),
+        };
+        names.into_iter().zip(lines.members()).map(series).collect()
+    }
+
+    /// `None` where under half of the grid was tried, so that it is no grid.
+    pub fn holes(&self) -> Option<Holes> {
+        const MOST_NAMED: usize = 3;
+        let size = self
+            .factors
+            .iter()
+            .try_fold(1_usize, |size, factor| size.checked_mul(factor.levels.len()))?;
+        if size > self.points.len() * 2 {
+            return None;
+        }
+        let tried: Set<&[Option<Sym>]> = self.points.iter().map(|point| point.levels.as_slice()).collect();
+        let grid = self
+            .factors
+            .iter()
+            .map(|factor| factor.levels.iter().copied())
+            .multi_cartesian_product();
+        let untried = grid.filter(|levels| !tried.contains(levels.as_slice()));
+        Some(Holes {
+            count: size.saturating_sub(tried.len()),
+            first: untried.take(MOST_NAMED).map(|levels| self.name_of(&levels)).collect(),
+        })
+    }
+
+    fn name_of(&self, levels: &[Option<Sym>]) -> String {
+        let part = |(factor, level): (&Factor, &Option<Sym>)| {
+            level.map_or(naming::DEFAULT_LEVEL.into(), |level| phrase(&factor.key, &level))
+        };
+        self.factors.iter().zip(levels).map(part).join(", ")
+    }
+
+    /// One run of each point.
+    fn firsts(&self) -> Vec<&'a Run> {
+        self.points.iter().filter_map(|point| point.tries().next()).collect()
+    }
+}
+
+fn sort_by_levels(points: &mut [Point<'_>], factors: &[Factor]) {
+    let order = |factor: &Factor| {
+        factor
+            .levels
+            .iter()
+            .copied()
+            .zip(0..)
+            .collect::<Map<Option<Sym>, usize>>()
+    };
+    let orders = factors.iter().map(order).collect_vec();
+    points.sort_by_cached_key(|point| {
+        point
+            .levels
+            .iter()
+            .zip(&orders)
+            .map(|(level, order)| order[level])
+            .collect_vec()
+    });
+}

@@ -1,0 +1,200 @@
+//! Of the dimensions that vary, the few that were varied.
+//!
+//! A sweep over two models also differs in tokenizer, block count and command. Those only follow the model, and would
+//! turn "2 models" into "2 models × 2 tokenizers × 2 commands", with six holes that are none.
+
+use itertools::Itertools;
+
+use super::{
+    Experiment,
+    keys::{self, Meaning},
+    partition::Partition,
+};
+use crate::model::{Role, Run, SetBy, Sym};
+
+/// Keys beyond these still keep runs apart, but do not name them.
+const MOST_CANDIDATES: usize = 64;
+
+pub struct Factor {
+    pub key: Sym,
+    pub role: Role,
+    /// In order, with a lack first.
+    pub levels: Vec<Option<Sym>>,
+}
+
+/// A dimension that varies, and says nothing that the factors do not.
+pub struct Follower {
+    pub key: Sym,
+    /// The one factor that tells its value, if one does.
+    pub leader: Option<Sym>,
+}
+
+struct Candidate {
+    key: Sym,
+    role: Role,
+    meaning: Meaning,
+    levels: Partition,
+}
+
+/// `runs` are one of each set of repeats, and `telling` are the keys that tell them apart.
+pub fn choose(runs: &[&Run], telling: &[Sym], experiment: &Experiment) -> Vec<Factor> {
+    let mut candidates = candidates(runs, telling, experiment);
+    leave_out_composites(&mut candidates, runs.len());
+    let (weak, firm): (Vec<_>, Vec<_>) = candidates
+        .into_iter()
+        .partition(|candidate| candidate.meaning.is_weak());
+    let mut chosen = Chosen::among(runs.len());
+    for candidate in firm.into_iter().chain(weak) {
+        chosen.consider(candidate);
+    }
+    chosen.leave_out_coarser();
+    let kept = experiment
+        .keys()
+        .filter(|key| chosen.factors.iter().any(|factor| factor.key == *key));
+    let factor = |key: Sym| Factor {
+        key,
+        role: experiment.role(key),
+        levels: experiment.levels(runs, key),
+    };
+    kept.map(factor).collect()
+}
+
+pub fn followers(runs: &[&Run], factors: &[Factor], experiment: &Experiment) -> Vec<Follower> {
+    let leaders = factors
+        .iter()
+        .map(|factor| (factor.key, experiment.partition(runs, &[factor.key])))
+        .collect_vec();
+    let mut keys = experiment.telling(runs);
+    keys.retain(|key| factors.iter().all(|factor| factor.key != *key));
+    let follower = |key: Sym| {
+        let levels = experiment.partition(runs, &[key]);
+        let leader = leaders.iter().find(|(_, leading)| leading.determines(&levels));
+        Follower {
+            key,
+            leader: leader.map(|(key, _)| *key),
+        }
+    };
+    keys.into_iter().take(MOST_CANDIDATES).map(follower).collect()
+}
+
+/// In order of preference. What the user put into the names is what the user varied.
+fn candidates(runs: &[&Run], telling: &[Sym], experiment: &Experiment) -> Vec<Candidate> {
+    let by_name = |key: &Sym| {
+        let is_by_user = matches!(experiment.set_by(*key), SetBy::Names | SetBy::User);
+        let meaning = experiment.meaning(*key);
+        (
+            meaning.is_weak().then_some(meaning),
+            experiment.is_private(*key),
+            !is_by_user,
+            meaning == Meaning::Unknown,
+        )
+    };
+    let mut keys = telling
+        .iter()
+        .copied()
+        .sorted_by_key(by_name)
+        .take(MOST_CANDIDATES)
+        .collect_vec();
+    keys.sort_by_cached_key(|key| {
+        runs.iter()
+            .any(|run| run.get(*key).is_none() && !run.records.is_empty())
+    });
+    let candidate = |key: Sym| Candidate {
+        key,
+        role: experiment.role(key),
+        meaning: experiment.meaning(key),
+        levels: Partition::by(runs.iter().map(|run| experiment.level(run, key))),
+    };
+    keys.into_iter()
+        .map(candidate)
+        .filter(|candidate| candidate.levels.count > 1)
+        .collect()
+}
+
+/// A model's name that holds its precision says what two plainer dimensions do.
+fn leave_out_composites(candidates: &mut Vec<Candidate>, runs: usize) {
+    let is_composite = |whole: &Candidate| {
+        let is_part = |part: &&Candidate| {
+            !part.meaning.is_weak() && part.levels.count < whole.levels.count && whole.levels.determines(&part.levels)
+        };
+        let parts = candidates
+            .iter()
+            .filter(is_part)
+            .map(|part| &part.levels)
+            .unique_by(|part| &part.classes)
+            .collect_vec();
+        let combinations = parts
+            .iter()
+            .fold(1_usize, |product, part| product.saturating_mul(part.count));
+        whole.role != Role::Load
+            && parts.len() > 1
+            && whole.levels.count * 2 > combinations
+            && Partition::join(runs, parts).count == whole.levels.count
+    };
+    let composites = candidates
+        .iter()
+        .filter(|candidate| is_composite(candidate))
+        .map(|composite| composite.key)
+        .collect_vec();
+    candidates.retain(|candidate| !composites.contains(&candidate.key));
+}
+
+struct Chosen {
+    factors: Vec<Candidate>,
+    configurations: Partition,
+    loads: Partition,
+}
+
+impl Chosen {
+    fn among(runs: usize) -> Self {
+        Self {
+            factors: Vec::new(),
+            configurations: Partition::join(runs, []),
+            loads: Partition::join(runs, []),
+        }
+    }
+
+    fn consider(&mut self, candidate: Candidate) {
+        if self.is_told_already(&candidate) {
+            return;
+        }
+        let own = if candidate.role == Role::Load {
+            &mut self.loads
+        } else {
+            &mut self.configurations
+        };
+        *own = Partition::by(own.classes.iter().zip(&candidate.levels.classes));
+        self.factors.push(candidate);
+    }
+
+    /// A configuration never follows a load: its points do not lie on one line.
+    fn is_told_already(&self, candidate: &Candidate) -> bool {
+        let levels = &candidate.levels;
+        let by_all = || Partition::join(levels.classes.len(), [&self.configurations, &self.loads]).determines(levels);
+        match (candidate.role, candidate.meaning) {
+            (_, Meaning::Amount | Meaning::Circumstance) => by_all(),
+            (Role::Load, _) => self.loads.determines(levels),
+            _ if self.configurations.determines(levels) => true,
+            // A label for each load names a point, and no series.
+            (_, meaning) => meaning.is_weak() && levels.determines(&self.loads) && by_all(),
+        }
+    }
+
+    /// Where each model has one micro-batch size, the model is the factor.
+    fn leave_out_coarser(&mut self) {
+        let is_coarser = |coarse: &Candidate| {
+            let leads = |fine: &Candidate| {
+                let is_peer = fine.key != coarse.key && fine.role == coarse.role && !fine.meaning.is_weak();
+                is_peer && !keys::is_neutral(&fine.key) && fine.levels.determines(&coarse.levels)
+            };
+            self.factors.iter().any(leads)
+        };
+        let coarser = self
+            .factors
+            .iter()
+            .filter(|factor| is_coarser(factor))
+            .map(|factor| factor.key)
+            .collect_vec();
+        self.factors.retain(|factor| !coarser.contains(&factor.key));
+    }
+}

@@ -1,0 +1,213 @@
+//! Short names, made of just what tells things apart.
+
+use itertools::Itertools;
+
+use super::{
+    Experiment,
+    factors::{self, Factor},
+    keys::{self, Meaning},
+    partition::Partition,
+};
+use crate::model::{Kind, Map, Role, Run, Status, Sym};
+
+const LONGEST_PART: usize = 48;
+/// What stands for a level that names leave out, which is usually the baseline.
+pub const DEFAULT_LEVEL: &str = "default";
+
+/// A value as it reads in a name: a bare number or flag says whose it is.
+pub fn phrase(key: &str, value: &str) -> String {
+    let is_bare = value.parse::<f64>().is_ok() || keys::is_listed("true false on off yes no none auto", value);
+    if !is_bare {
+        return shortened(value);
+    }
+    format!("{} {}", keys::last_step(key).replace('_', " "), short_level(value))
+}
+
+/// A level without the many digits of a rate that was measured.
+pub fn short_level(value: &str) -> String {
+    match value.parse::<f64>() {
+        Ok(measured) if value.len() > 8 && value.contains('.') => {
+            crate::stats::round_significant(measured, 4).to_string()
+        }
+        _ => value.into(),
+    }
+}
+
+/// Long names tend to differ at their end.
+fn shortened(text: &str) -> String {
+    let length = text.chars().count();
+    if length <= LONGEST_PART {
+        return text.into();
+    }
+    let start: String = text.chars().take(LONGEST_PART / 3).collect();
+    let end: String = text.chars().skip(length - LONGEST_PART * 2 / 3).collect();
+    format!("{start}…{end}")
+}
+
+/// A name for each run by its levels. A configuration is named only where it tells apart runs that were alike so far.
+pub fn by_levels(runs: &[&Run], factors: &[&Factor], experiment: &Experiment) -> Vec<String> {
+    let mut namer = Namer::new(Partition::join(runs.len(), []));
+    let (loads, configurations): (Vec<&Factor>, Vec<&Factor>) =
+        factors.iter().partition(|factor| factor.role == Role::Load);
+    for factor in &configurations {
+        namer.split(
+            factor.key,
+            &runs.iter().map(|run| experiment.level(run, factor.key)).collect_vec(),
+        );
+    }
+    for (parts, run) in namer.parts.iter_mut().zip(runs) {
+        if parts.is_empty() && namer.alike.count > 1 {
+            parts.push(DEFAULT_LEVEL.into());
+        }
+        // Every run of a sweep says its load, even one that is alone in its series.
+        for load in &loads {
+            parts.extend(experiment.level(run, load.key).map(|level| phrase(&load.key, &level)));
+        }
+        if parts.is_empty() && !factors.is_empty() {
+            parts.push(DEFAULT_LEVEL.into());
+        }
+    }
+    namer.parts.iter().map(|parts| parts.join(", ")).collect()
+}
+
+/// Builds up names, a key at a time.
+struct Namer {
+    /// The items that no part tells apart yet.
+    alike: Partition,
+    parts: Vec<Vec<String>>,
+}
+
+impl Namer {
+    fn new(alike: Partition) -> Self {
+        let parts = vec![Vec::new(); alike.classes.len()];
+        Self { alike, parts }
+    }
+
+    fn is_done(&self) -> bool {
+        self.alike.count == self.parts.len()
+    }
+
+    fn split(&mut self, key: Sym, values: &[Option<Sym>]) {
+        let mut firsts = vec![None; self.alike.count];
+        let mut is_split = vec![false; self.alike.count];
+        for (class, value) in self.alike.classes.iter().zip(values) {
+            is_split[*class] |= *firsts[*class].get_or_insert(value) != value;
+        }
+        for (at, value) in values
+            .iter()
+            .enumerate()
+            .filter(|(at, _)| is_split[self.alike.classes[*at]])
+        {
+            self.parts[at].extend(value.map(|value| phrase(&key, &value)));
+        }
+        self.alike = Partition::by(self.alike.classes.iter().zip(values));
+    }
+}
+
+/// Names the runs that the user has not.
+pub fn name_runs(runs: &mut [Run], experiment: &Experiment) {
+    let mut by_kind: Map<Kind, Vec<usize>> = Map::default();
+    for (at, run) in runs.iter().enumerate() {
+        by_kind.entry(run.kind).or_default().push(at);
+    }
+    let mut names = vec![String::new(); runs.len()];
+    for positions in by_kind.values() {
+        let of_kind = positions.iter().map(|at| &runs[*at]).collect_vec();
+        for (at, name) in positions.iter().zip(names_within_kind(&of_kind, experiment)) {
+            names[*at] = name;
+        }
+    }
+    for (run, name) in runs.iter_mut().zip(numbered_where_equal(&names)) {
+        if !run.named {
+            run.name = name;
+        }
+    }
+}
+
+fn names_within_kind(runs: &[&Run], experiment: &Experiment) -> Vec<String> {
+    let telling = experiment.telling(runs);
+    let repeats = experiment.partition(runs, &telling);
+    let firsts = repeats.firsts().into_iter().map(|at| runs[at]).collect_vec();
+    let factors = factors::choose(&firsts, &telling, experiment);
+    let points = by_levels(&firsts, &factors.iter().collect_vec(), experiment);
+    let mut namer = Namer::new(Partition::by(
+        repeats
+            .classes
+            .iter()
+            .zip(runs)
+            .map(|(class, run)| (class, is_aside(run))),
+    ));
+    for key in repeat_keys(runs, experiment) {
+        if !namer.is_done() {
+            namer.split(key, &runs.iter().map(|run| run.get(key)).collect_vec());
+        }
+    }
+    let mut names = Vec::with_capacity(runs.len());
+    for ((run, class), mut parts) in runs.iter().zip(&repeats.classes).zip(namer.parts) {
+        if !points[*class].is_empty() {
+            parts.insert(0, points[*class].clone());
+        } else if parts.is_empty() {
+            parts.push(own_name(run));
+        }
+        parts.extend(
+            is_aside(run)
+                .filter(|_| runs.len() > 1)
+                .map(|status| status.key().into()),
+        );
+        names.push(parts.join(", "));
+    }
+    names
+}
+
+/// The status of a run that was never meant as a repeat of its neighbours.
+fn is_aside(run: &Run) -> Option<Status> {
+    Some(run.status).filter(|status| *status != Status::Valid && !status.is_broken())
+}
+
+/// What tells repeats apart, the shortest first.
+fn repeat_keys(runs: &[&Run], experiment: &Experiment) -> Vec<Sym> {
+    let mut keys = experiment.varying(runs, &[Role::Provenance]);
+    keys.retain(|key| !experiment.is_private(*key) && *key != "status");
+    keys.sort_by_key(|key| {
+        (
+            experiment.meaning(*key) != Meaning::Marker,
+            *key != "run",
+            *key != "date",
+            *key != "file",
+        )
+    });
+    keys
+}
+
+/// For a run that has no others to differ from.
+pub fn own_name(run: &Run) -> String {
+    let keys = ["model", "benchmark", "scenario", "concurrency", "request_rate"];
+    let name = keys
+        .iter()
+        .filter_map(|key| Some(phrase(key, &run.dimension(key)?)))
+        .join(", ");
+    if !name.is_empty() {
+        return name;
+    }
+    let file = run.path().rsplit('/').next().filter(|file| !file.is_empty());
+    file.or(run.dimension("tool").map(Sym::as_str)).unwrap_or("run").into()
+}
+
+fn numbered_where_equal(names: &[String]) -> Vec<Sym> {
+    let equal = Partition::by(names);
+    let mut totals = vec![0; equal.count];
+    for class in &equal.classes {
+        totals[*class] += 1;
+    }
+    let mut seen = vec![0; equal.count];
+    let mut numbered = Vec::with_capacity(names.len());
+    for (name, class) in names.iter().zip(equal.classes) {
+        seen[class] += 1;
+        numbered.push(if totals[class] > 1 {
+            format!("{name} #{}", seen[class]).into()
+        } else {
+            Sym::new(name)
+        });
+    }
+    numbered
+}

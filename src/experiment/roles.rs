@@ -1,0 +1,229 @@
+//! The role of each dimension, and which of its values count as one level.
+
+use itertools::Itertools;
+
+use super::{
+    keys::{self, Meaning},
+    names::is_round,
+    partition::{Partition, varying_keys},
+};
+use crate::model::{Map, Role, Run, Set, SetBy, Sym, dimension};
+
+/// Rates that a tool worked out from a measurement are one level within this factor.
+const NEAR_RATE: f64 = 1.03;
+
+/// What the dimensions of a report's runs are for. Every view uses this one account.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Experiment {
+    /// Configurations, then loads, then provenance.
+    keys: Map<Sym, Key>,
+    /// From a key and a value to the level that stands for it.
+    aliases: Map<(Sym, Sym), Sym>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Key {
+    role: Role,
+    meaning: Meaning,
+    set_by: SetBy,
+    is_private: bool,
+}
+
+impl Experiment {
+    /// `chosen` are the user's roles, and `provenance` is what [`understand`](super::understand) found.
+    pub fn of(runs: &[Run], chosen: &Map<Sym, Role>, provenance: &Set<Sym>) -> Self {
+        let mut keys: Map<Sym, Key> = Map::default();
+        for dimension in runs.iter().flat_map(|run| &run.dimensions) {
+            let key = keys
+                .entry(dimension.key)
+                .or_insert_with(|| Key::named(dimension.key, dimension.set_by));
+            key.is_private |= dimension.private;
+            key.set_by = key.set_by.min(dimension.set_by);
+        }
+        for (name, key) in &mut keys {
+            if let Some(role) = chosen.get(name) {
+                key.take_role(*role);
+            } else if provenance.contains(name) {
+                key.role = Role::Provenance;
+            }
+        }
+        let mut experiment = Self {
+            keys,
+            aliases: Map::default(),
+        };
+        let runs = runs.iter().collect_vec();
+        experiment.join_near_rates(&runs);
+        experiment.find_load_followers(&runs, chosen);
+        experiment
+            .keys
+            .sort_by_cached_key(|name, key| (key.role, dimension::position(name)));
+        experiment
+    }
+
+    pub fn keys(&self) -> impl Iterator<Item = Sym> {
+        self.keys.keys().copied()
+    }
+
+    pub fn role(&self, key: Sym) -> Role {
+        self.keys.get(&key).map(|key| key.role).unwrap_or_default()
+    }
+
+    pub fn meaning(&self, key: Sym) -> Meaning {
+        self.keys.get(&key).map_or(Meaning::Unknown, |key| key.meaning)
+    }
+
+    pub fn set_by(&self, key: Sym) -> SetBy {
+        self.keys.get(&key).map(|key| key.set_by).unwrap_or_default()
+    }
+
+    pub fn is_private(&self, key: Sym) -> bool {
+        self.keys.get(&key).is_some_and(|key| key.is_private)
+    }
+
+    /// The run's level of a dimension.
+    pub fn level(&self, run: &Run, key: Sym) -> Option<Sym> {
+        run.get(key).map(|value| self.alias(key, value))
+    }
+
+    /// The levels that the runs have, in order, with a lack first.
+    pub fn levels(&self, runs: &[&Run], key: Sym) -> Vec<Option<Sym>> {
+        let mut levels = runs.iter().map(|run| self.level(run, key)).unique().collect_vec();
+        levels.sort_by(|a, b| dimension::compare_levels(*a, *b));
+        levels
+    }
+
+    /// The keys of these roles whose value is not the same in all the runs.
+    pub fn varying(&self, runs: &[&Run], roles: &[Role]) -> Vec<Sym> {
+        let varying: Set<Sym> = varying_keys(runs).into_iter().collect();
+        self.keys()
+            .filter(|key| roles.contains(&self.role(*key)) && varying.contains(key))
+            .collect()
+    }
+
+    /// The keys that tell some of the runs apart: all that vary, but for provenance.
+    pub fn telling(&self, runs: &[&Run]) -> Vec<Sym> {
+        self.varying(runs, &[Role::Configuration, Role::Load])
+    }
+
+    /// For each run a number, which it shares with its repeats alone.
+    pub fn repeat_groups(&self, runs: &[&Run]) -> Vec<usize> {
+        let cells = self.partition(runs, &self.telling(runs));
+        Partition::by(runs.iter().map(|run| run.kind).zip(cells.classes)).classes
+    }
+
+    pub(super) fn partition(&self, runs: &[&Run], keys: &[Sym]) -> Partition {
+        Partition::of_runs(runs, keys, |key, value| self.alias(key, value))
+    }
+
+    fn alias(&self, key: Sym, value: Sym) -> Sym {
+        self.aliases.get(&(key, value)).copied().unwrap_or(value)
+    }
+
+    fn true_loads(&self) -> Vec<Sym> {
+        self.keys().filter(|key| self.role(*key) == Role::Load).collect()
+    }
+
+    /// GuideLLM spreads its rates between two that it measures first, so no two sweeps have the same.
+    fn join_near_rates(&mut self, runs: &[&Run]) {
+        for key in self.true_loads() {
+            let mut files: Map<Sym, Set<&str>> = Map::default();
+            for run in runs {
+                if let Some(value) = run
+                    .get(key)
+                    .filter(|value| value.contains('.') || keys::is(&key, "request_rate"))
+                {
+                    files.entry(value).or_default().insert(run.path());
+                }
+            }
+            let rates = files.iter().filter_map(|(value, files)| Rate::new(*value, files));
+            let rates = rates.sorted_by(|a, b| a.number.total_cmp(&b.number)).collect_vec();
+            let mut start = 0;
+            for (at, rate) in rates.iter().enumerate().skip(1) {
+                if rates[start..at].iter().all(|earlier| rate.is_level_of(earlier)) {
+                    self.aliases.insert((key, rate.value), rates[start].value);
+                } else {
+                    start = at;
+                }
+            }
+        }
+    }
+
+    /// A number that only follows the load, as the count of prompts does in most sweeps, must not cut its line.
+    fn find_load_followers(&mut self, runs: &[&Run], chosen: &Map<Sym, Role>) {
+        const MOST_TRIED: usize = 64;
+        let mut keys = self.true_loads();
+        if keys.is_empty() {
+            return;
+        }
+        let varying = self.varying(runs, &[Role::Configuration]);
+        keys.extend(["tool", "model", "side"].map(Sym::new));
+        let is_open =
+            |key: &Sym| matches!(self.meaning(*key), Meaning::Amount | Meaning::Unknown) && !chosen.contains_key(key);
+        let is_number = |key: &Sym| {
+            runs.iter()
+                .filter_map(|run| run.get(*key))
+                .all(|value| value.parse::<f64>().is_ok())
+        };
+        for key in varying
+            .into_iter()
+            .filter(is_open)
+            .filter(is_number)
+            .take(MOST_TRIED)
+            .collect_vec()
+        {
+            let holders = runs.iter().copied().filter(|run| run.get(key).is_some()).collect_vec();
+            let levels = self.partition(&holders, &[key]);
+            let loads = self.partition(&holders, &self.true_loads());
+            let follows = match self.meaning(key) {
+                Meaning::Amount => levels.count > 1 && self.partition(&holders, &keys).determines(&levels),
+                _ => levels.count > 2 && levels == loads,
+            };
+            if follows && loads.count > 1 {
+                self.keys[&key].role = Role::Load;
+            }
+        }
+    }
+}
+
+impl Key {
+    fn named(name: Sym, set_by: SetBy) -> Self {
+        let meaning = keys::meaning(&name);
+        Self {
+            role: meaning.role(),
+            meaning,
+            set_by,
+            is_private: false,
+        }
+    }
+
+    /// The user's word overrules whatever the name suggested.
+    fn take_role(&mut self, role: Role) {
+        self.role = role;
+        self.meaning = match role {
+            Role::Configuration => Meaning::Setting,
+            Role::Load => Meaning::Load,
+            Role::Provenance => Meaning::Incidental,
+        };
+    }
+}
+
+struct Rate<'a> {
+    value: Sym,
+    number: f64,
+    files: &'a Set<&'a str>,
+}
+
+impl<'a> Rate<'a> {
+    fn new(value: Sym, files: &'a Set<&'a str>) -> Option<Self> {
+        let number = value.parse::<f64>().ok().filter(|number| number.is_finite())?;
+        Some(Self { value, number, files })
+    }
+
+    /// Two rates that people chose, or that stand in one file, are two levels however near.
+    fn is_level_of(&self, lower: &Self) -> bool {
+        let looks_chosen = |rate: &Self| rate.number.fract() == 0.0 || is_round(rate.number);
+        self.number <= lower.number * NEAR_RATE
+            && !(looks_chosen(self) && looks_chosen(lower))
+            && self.files.is_disjoint(lower.files)
+    }
+}

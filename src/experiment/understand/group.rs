@@ -1,0 +1,69 @@
+//! The runs of one kind, while they are being understood.
+
+use crate::{
+    experiment::{
+        keys::{self, Meaning},
+        partition::{Partition, varying_keys},
+    },
+    model::{Dimension, Run, Set, SetBy, Sym, privacy},
+};
+
+/// A value for each run of a group. A lack is a level too, usually the baseline.
+pub type Column = Vec<Option<Sym>>;
+
+#[derive(Default)]
+pub struct Group<'a> {
+    pub runs: Vec<&'a mut Run>,
+    /// The keys that have proved to say only which run it is.
+    pub provenance: Set<Sym>,
+}
+
+impl Group<'_> {
+    pub fn view(&self) -> Vec<&Run> {
+        self.runs.iter().map(|run| &**run).collect()
+    }
+
+    pub fn varying_keys(&self) -> Vec<Sym> {
+        varying_keys(&self.view())
+    }
+
+    pub fn column(&self, key: Sym) -> Column {
+        self.runs.iter().map(|run| run.get(key)).collect()
+    }
+
+    /// Runs that agree in every setting, workload and load share a cell. Labels and commits do not count.
+    pub fn cells(&self) -> Partition {
+        self.cells_by(|key| keys::meaning(&key) <= Meaning::Amount)
+    }
+
+    /// Runs that agree in the chosen keys share a cell.
+    pub fn cells_by(&self, is_chosen: impl Fn(Sym) -> bool) -> Partition {
+        let mut keys = self.varying_keys();
+        keys.retain(|key| !self.provenance.contains(key) && is_chosen(*key));
+        Partition::of_runs(&self.view(), &keys, |_, value| value)
+    }
+
+    /// Gives the runs a dimension that we worked out, except those that have the key already.
+    pub fn fill(&mut self, key: Sym, column: &[Option<Sym>]) {
+        let may_be_secret = privacy::may_be_secret(&key);
+        for (run, value) in self.runs.iter_mut().zip(column) {
+            let Some(value) = *value else { continue };
+            if run.get(key).is_none() && !(may_be_secret && privacy::is_secret(&key, &value)) {
+                run.dimensions.push(Dimension::new(key, value, SetBy::Names));
+            }
+        }
+    }
+
+    /// What marks each run as a repeat, if anything does.
+    pub fn markers(&self) -> Vec<Vec<Sym>> {
+        let mut keys = self.varying_keys();
+        keys.retain(|key| keys::meaning(key) == Meaning::Marker || *key == "run");
+        let of_run = |run: &&mut Run| keys.iter().filter_map(|key| run.get(*key)).collect();
+        self.runs.iter().map(of_run).collect()
+    }
+}
+
+/// Whether the column tells apart some runs that share a cell.
+pub fn splits(cells: &Partition, column: &[Option<Sym>]) -> bool {
+    !cells.determines(&Partition::by(column))
+}

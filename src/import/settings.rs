@@ -1,0 +1,82 @@
+//! The settings that a tool records beyond the usual ones. They are kept aside until one of them varies.
+
+use crate::{
+    model::{Dimension, Run, SetBy, privacy},
+    source::json::{Json, Lookup},
+};
+
+/// Longer text is a template, a prompt or a list of data.
+const LONGEST: usize = 200;
+const MOST: usize = 1000;
+
+/// Where a format keeps its settings.
+pub struct Place {
+    /// The path of an object, or nothing for the result itself.
+    pub path: &'static str,
+    pub depth: Depth,
+    /// Starts of keys that stand there but are results, or copies of what is read elsewhere.
+    pub except: &'static [&'static str],
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Depth {
+    Members,
+    Nested,
+}
+
+impl Place {
+    /// `mapped` are the paths that the format reads by name, each with its alternatives.
+    pub fn keep(&self, object: &Json<'_>, mapped: &[&str], run: &mut Run) {
+        let paths = mapped.iter().flat_map(|paths| paths.split('|'));
+        let last_steps: Vec<&str> = paths.filter_map(|path| path.rsplit('>').next()).collect();
+        let settings = if self.path.is_empty() {
+            Some(object)
+        } else {
+            object.at(self.path)
+        };
+        if let Some(settings) = settings {
+            self.keep_members(settings, "", &last_steps, run);
+        }
+    }
+
+    fn keep_members(&self, object: &Json<'_>, parent: &str, mapped: &[&str], run: &mut Run) {
+        for (name, value) in object.members() {
+            if self.except.iter().any(|start| name.starts_with(start)) {
+                continue;
+            }
+            match value {
+                Json::Object(_) if self.depth == Depth::Nested => {
+                    self.keep_members(value, &format!("{parent}{name}."), mapped, run);
+                }
+                _ if mapped.iter().any(|step| is_named_by(step, name)) => {}
+                _ => keep_one(&format!("{parent}{name}").to_lowercase(), value, run),
+            }
+        }
+    }
+}
+
+/// A step such as `{}_ttft_ms` names every key with that ending.
+fn is_named_by(step: &str, key: &str) -> bool {
+    match step.split_once("{}") {
+        Some((_, "")) => false,
+        Some((_, ending)) => key.ends_with(ending),
+        None => step.eq_ignore_ascii_case(key),
+    }
+}
+
+fn keep_one(key: &str, value: &Json<'_>, run: &mut Run) {
+    if run.spare.len() >= MOST || value.items().len() > LONGEST {
+        return;
+    }
+    let Some(text) = value.text() else { return };
+    // A switch that is off and one that an older version lacks are the same setting.
+    let is_unset = matches!(&*text, "" | "false" | "False" | "None" | "{}");
+    // Prompts and headers hide among settings under names that we cannot foresee.
+    let is_prose = text.contains(' ') && text.contains(char::is_alphabetic);
+    if is_unset || is_prose || text.len() > LONGEST || privacy::is_secret(key, &text) || run.dimension(key).is_some() {
+        return;
+    }
+    let text = privacy::without_secrets(&text);
+    run.spare
+        .push(Dimension::new(key.into(), (*text).into(), SetBy::Settings));
+}

@@ -1,0 +1,97 @@
+//! One pair of a comparison in depth: distributions, kernels and every metric.
+
+use itertools::Itertools;
+
+use super::{Contest, kernels, tables};
+use crate::{
+    analysis::{compare::Compared, headline::LATENCIES},
+    experiment::{Point, Sides},
+    model::Run,
+    present::{
+        Block, Control, Widget,
+        pages::{Drawing, Sheet, requests::cumulative, run::percentile_plot},
+    },
+    stats,
+};
+
+const MOST_OFFERED: usize = 300;
+const COLOURS: Sides<usize> = Sides {
+    baseline: 0,
+    candidate: 1,
+};
+
+pub fn write(
+    sheet: &mut Sheet<'_>,
+    Contest {
+        number,
+        names,
+        comparison,
+        ..
+    }: &Contest<'_>,
+) {
+    let chosen = sheet.view.pair.min(comparison.pairs.len() - 1);
+    let compared = &comparison.pairs[chosen];
+    if comparison.pairs.len() > 1 {
+        let pairs = comparison.pairs.iter().take(MOST_OFFERED).enumerate();
+        let options = pairs
+            .map(|(at, compared)| (at.to_string(), compared.pair.name.clone()))
+            .collect();
+        let choice = Widget::Select(options, chosen.to_string());
+        let choose = Control::view(&format!("pair-{number}"), "Look closer at", choice, |view, at| {
+            view.pair = at.parse().unwrap_or(0)
+        });
+        sheet.push(Block::Controls(vec![choose]));
+    }
+    let runs = &compared.pair.runs;
+    sheet.charts(|| {
+        LATENCIES
+            .iter()
+            .filter_map(|metric| overlay(runs, names, metric))
+            .collect()
+    });
+    kernels::write(sheet, &compared.pair, *number);
+    other_metrics(sheet, compared, &format!("others-{number}"));
+}
+
+fn other_metrics(sheet: &mut Sheet<'_>, Compared { pair, changes }: &Compared<'_>, id: &str) {
+    let others = changes
+        .iter()
+        .filter(|change| !change.headline)
+        .map(|change| (pair, change))
+        .collect_vec();
+    let write = |sheet: &mut Sheet<'_>| tables::changes(sheet, id, "Other metrics", &others);
+    match others.len() {
+        0 => {}
+        all if all == changes.len() => write(sheet),
+        some => sheet.fold(id, &format!("Other metrics ({some})"), write),
+    }
+}
+
+/// From single requests where both sides have them, and else from the median of each percentile.
+fn overlay(runs: &Sides<Vec<&Run>>, names: &Sides<String>, metric: &str) -> Option<Drawing> {
+    let Sides { baseline, candidate } = runs.map(|runs| sample(runs, metric));
+    if !baseline.is_empty() && !candidate.is_empty() {
+        let sets = [
+            (&*names.baseline, COLOURS.baseline, baseline),
+            (&*names.candidate, COLOURS.candidate, candidate),
+        ];
+        return Some(cumulative(metric, &sets));
+    }
+    let points = runs.map(|runs| Point {
+        runs: runs.clone(),
+        ..Point::default()
+    });
+    let typical = points.map(Point::typical).complete()?;
+    percentile_plot(
+        metric,
+        &[
+            (&names.baseline, COLOURS.baseline, &typical.baseline),
+            (&names.candidate, COLOURS.candidate, &typical.candidate),
+        ],
+    )
+}
+
+fn sample(runs: &[&Run], metric: &str) -> Vec<f64> {
+    let requests = runs.iter().filter_map(|run| run.detail.requests.as_ref());
+    stats::sorted(requests.flat_map(|requests| requests.column(metric)).collect())
+}

@@ -1,0 +1,58 @@
+//! The Sweep view: which configuration wins within the limits.
+
+mod answer;
+mod chart;
+mod controls;
+mod placing;
+mod ranking;
+
+use super::{Sheet, dimensions, filters};
+use crate::{
+    analysis::{self, Limit, Tags, rank, sweep},
+    present::{
+        Block,
+        format::{self, Scale},
+    },
+};
+
+pub fn write(sheet: &mut Sheet<'_>) {
+    filters::write_kinds(sheet);
+    let report = sheet.report;
+    let limits = &sheet.view.limits;
+    let runs = report.counted();
+    let tags = analysis::tags(&runs);
+    let design = report.design();
+    let objectives = sweep::objectives(&sheet.view.objectives, &runs, &report.directions);
+    let ranking = rank::rank(&design, &objectives, limits);
+    let goal = answer::Goal {
+        objectives: &objectives,
+        limits,
+        tags: &tags,
+    };
+    sheet.push(Block::Answer(goal.answer(&ranking, sweep::throughput(&runs))));
+    dimensions::write_with_sentence(sheet, &design, &report.shown());
+    sheet.push(Block::Notices(goal.caveats(&ranking, &design.workloads())));
+    let charts = chart::Charts::new(report, &design, &runs, &tags);
+    if !runs.is_empty() {
+        let mut goal_controls = controls::limits(report, &tags, sweep::default_cost(&runs));
+        goal_controls.extend(controls::objectives(report, &objectives, &tags));
+        sheet.push(Block::Controls(goal_controls));
+    }
+    sheet.charts(|| charts.iter().flat_map(chart::Charts::drawings).collect());
+    filters::write(sheet, charts.as_ref().map(chart::Charts::controls).unwrap_or_default());
+    if !runs.is_empty() {
+        let plotted = charts.iter().flat_map(chart::Charts::plotted);
+        let shown = ranking::columns(report, &runs, &goal, plotted);
+        ranking::write(sheet, &ranking, &shown, &tags);
+    }
+}
+
+/// Such as `< 500 ms`.
+fn bound(limit: &Limit, tags: &Tags) -> String {
+    let scale = Scale::fitting(analysis::unit_of(tags, limit.tag).as_str(), limit.bound);
+    format!(
+        "{} {}",
+        limit.relation.symbol(),
+        scale.with_unit(&format::brief(scale.apply(limit.bound)))
+    )
+}

@@ -1,0 +1,53 @@
+//! The view that fits what was dropped.
+
+use super::{Page, Report};
+use crate::{
+    experiment::{Design, Factor, keys},
+    model::{Role, Run},
+};
+
+/// More lines than this are read more easily as a table.
+const MOST_SERIES: usize = 9;
+
+impl Report {
+    /// One run: Run. A few lines over a load: Sweep. Two builds: Compare. Otherwise Runs.
+    pub(super) fn fitting_page(&self) -> Page {
+        if self.runs.len() == 1 {
+            return Page::Run;
+        }
+        if self.kinds().len() > 1 {
+            return Page::Runs;
+        }
+        let design = self.design();
+        let has_loads = design.factors_of(Role::Load).next().is_some();
+        if has_loads && is_sweep(&design) {
+            Page::Sweep
+        } else if !has_loads && self.is_two_builds(&design) {
+            Page::Compare
+        } else {
+            Page::Runs
+        }
+    }
+
+    fn is_two_builds(&self, design: &Design<'_>) -> bool {
+        if let [first, second] = self.runs() {
+            return self.counts(first)
+                && self.counts(second)
+                && measure_the_same(first, second)
+                && design.workloads().is_empty();
+        }
+        let is_the_point =
+            |factor: &Factor| design.factors.len() == 1 || factor.key == "folder" || keys::is(&factor.key, "report");
+        self.contrast(design)
+            .is_some_and(|factor| factor.levels.len() == 2 && is_the_point(factor))
+    }
+}
+
+fn is_sweep(design: &Design<'_>) -> bool {
+    let series = design.series(&design.swept());
+    series.len() <= MOST_SERIES && series.iter().any(|series| series.points.len() > 1)
+}
+
+fn measure_the_same(first: &Run, second: &Run) -> bool {
+    first.result == second.result && first.records.iter().any(|record| second.record(record.tag).is_some())
+}
