@@ -1,6 +1,9 @@
 //! Paths, links and settings to a report.
 
-use std::path::{Path, PathBuf};
+use std::{
+    cmp::Reverse,
+    path::{Path, PathBuf},
+};
 
 use itertools::Itertools;
 
@@ -16,7 +19,7 @@ use crate::{
         ColumnUse, Rules,
         assemble::{Fate, Logged},
     },
-    model::{Entry, Outcome, Sym, Tag},
+    model::{Entry, Map, Notice, Outcome, Sym, Tag},
     present::{format, import_summary},
     report::{Report, link},
 };
@@ -152,14 +155,7 @@ fn claim(entry: &mut Entry) {
 
 /// Returns whether any file failed.
 fn tell(report: &Report, log: &[Logged]) -> bool {
-    let notices = report.runs().iter().flat_map(|run| &run.notices);
-    for (label, text) in notices
-        .map(|notice| (notice.level.key(), notice.to_string()))
-        .unique()
-        .take(MOST_LINES)
-    {
-        say(label, &text);
-    }
+    tell_notices(report);
     for (path, why) in log
         .iter()
         .filter_map(|logged| Some((logged.path, why_skipped(&logged.fate)?)))
@@ -178,6 +174,25 @@ fn tell(report: &Report, log: &[Logged]) -> bool {
         say("", &import_summary(log));
     }
     has_failures
+}
+
+/// What many files have in common is said once.
+fn tell_notices(report: &Report) {
+    let mut by_text: Map<&str, Vec<&Notice>> = Map::default();
+    for notice in report.runs().iter().flat_map(|run| &run.notices) {
+        by_text.entry(&notice.text).or_default().push(notice);
+    }
+    by_text.sort_by_key(|_, alike| Reverse(alike[0].level));
+    for alike in by_text.values().take(MOST_LINES) {
+        let first = alike[0];
+        match alike.iter().map(|notice| notice.file).unique().count() - 1 {
+            0 => say(first.level.key(), &first.to_string()),
+            others => say(
+                first.level.key(),
+                &format!("{first} So too in {}.", format::count(others, "more file")),
+            ),
+        }
+    }
 }
 
 fn why_skipped(fate: &Fate) -> Option<&str> {

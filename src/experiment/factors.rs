@@ -39,7 +39,8 @@ struct Candidate {
 /// `runs` are one of each set of repeats, and `telling` are the keys that tell them apart.
 pub fn choose(runs: &[&Run], telling: &[Sym], experiment: &Experiment) -> Vec<Factor> {
     let mut candidates = candidates(runs, telling, experiment);
-    leave_out_composites(&mut candidates, runs.len());
+    leave_out(&mut candidates, is_stand_in);
+    leave_out(&mut candidates, is_composite);
     let (weak, firm): (Vec<_>, Vec<_>) = candidates
         .into_iter()
         .partition(|candidate| candidate.meaning.is_weak());
@@ -47,7 +48,7 @@ pub fn choose(runs: &[&Run], telling: &[Sym], experiment: &Experiment) -> Vec<Fa
     for candidate in firm.into_iter().chain(weak) {
         chosen.consider(candidate);
     }
-    chosen.leave_out_coarser();
+    leave_out(&mut chosen.factors, is_coarser);
     let kept = experiment
         .keys()
         .filter(|key| chosen.factors.iter().any(|factor| factor.key == *key));
@@ -111,32 +112,40 @@ fn candidates(runs: &[&Run], telling: &[Sym], experiment: &Experiment) -> Vec<Ca
         .collect()
 }
 
+/// A part of a name yields to the recorded model that it only abbreviates, and to the workload that it stands for.
+fn is_stand_in(part: &Candidate, all: &[Candidate]) -> bool {
+    all.iter().any(|recorded| match part.key.strip_suffix(keys::IN_NAME) {
+        Some(key) => recorded.key == key && recorded.levels.determines(&part.levels),
+        None => keys::is_neutral(&part.key) && recorded.meaning == Meaning::Workload && recorded.levels == part.levels,
+    })
+}
+
+fn leave_out(candidates: &mut Vec<Candidate>, is_needless: impl Fn(&Candidate, &[Candidate]) -> bool) {
+    let needless = candidates.iter().filter(|candidate| is_needless(candidate, candidates));
+    let keys = needless.map(|candidate| candidate.key).collect_vec();
+    candidates.retain(|candidate| !keys.contains(&candidate.key));
+}
+
 /// A model's name that holds its precision says what two plainer dimensions do.
-fn leave_out_composites(candidates: &mut Vec<Candidate>, runs: usize) {
-    let is_composite = |whole: &Candidate| {
-        let is_part = |part: &&Candidate| {
-            !part.meaning.is_weak() && part.levels.count < whole.levels.count && whole.levels.determines(&part.levels)
-        };
-        let parts = candidates
-            .iter()
-            .filter(is_part)
-            .map(|part| &part.levels)
-            .unique_by(|part| &part.classes)
-            .collect_vec();
-        let combinations = parts
-            .iter()
-            .fold(1_usize, |product, part| product.saturating_mul(part.count));
-        whole.role != Role::Load
-            && parts.len() > 1
-            && whole.levels.count * 2 > combinations
-            && Partition::join(runs, parts).count == whole.levels.count
+fn is_composite(whole: &Candidate, all: &[Candidate]) -> bool {
+    let is_part = |part: &&Candidate| {
+        !part.meaning.is_weak() && part.levels.count < whole.levels.count && whole.levels.determines(&part.levels)
     };
-    let composites = candidates
-        .iter()
-        .filter(|candidate| is_composite(candidate))
-        .map(|composite| composite.key)
-        .collect_vec();
-    candidates.retain(|candidate| !composites.contains(&candidate.key));
+    let parts = all.iter().filter(is_part).map(|part| &part.levels);
+    let parts = parts.unique_by(|part| &part.classes).collect_vec();
+    let combinations = parts.iter().map(|part| part.count).fold(1, usize::saturating_mul);
+    let is_a_grid = parts.len() > 1 && whole.levels.count * 2 > combinations;
+    whole.role != Role::Load
+        && is_a_grid
+        && Partition::join(whole.levels.classes.len(), parts).count == whole.levels.count
+}
+
+/// Where each model has one micro-batch size, the model is the factor.
+fn is_coarser(coarse: &Candidate, all: &[Candidate]) -> bool {
+    all.iter().any(|fine| {
+        let is_peer = fine.key != coarse.key && fine.role == coarse.role && !fine.meaning.is_weak();
+        is_peer && !keys::is_neutral(&fine.key) && fine.levels.determines(&coarse.levels)
+    })
 }
 
 struct Chosen {
@@ -178,23 +187,5 @@ impl Chosen {
             // A label for each load names a point, and no series.
             (_, meaning) => meaning.is_weak() && levels.determines(&self.loads) && by_all(),
         }
-    }
-
-    /// Where each model has one micro-batch size, the model is the factor.
-    fn leave_out_coarser(&mut self) {
-        let is_coarser = |coarse: &Candidate| {
-            let leads = |fine: &Candidate| {
-                let is_peer = fine.key != coarse.key && fine.role == coarse.role && !fine.meaning.is_weak();
-                is_peer && !keys::is_neutral(&fine.key) && fine.levels.determines(&coarse.levels)
-            };
-            self.factors.iter().any(leads)
-        };
-        let coarser = self
-            .factors
-            .iter()
-            .filter(|factor| is_coarser(factor))
-            .map(|factor| factor.key)
-            .collect_vec();
-        self.factors.retain(|factor| !coarser.contains(&factor.key));
     }
 }

@@ -45,6 +45,9 @@ impl Meaning {
     }
 }
 
+/// Ends the key of a part of a name, where the file has that key already with another value.
+pub const IN_NAME: &str = "_in_name";
+
 pub struct Known {
     pub name: &'static str,
     pub meaning: Meaning,
@@ -181,7 +184,19 @@ pub fn is_measurement(key: &str) -> bool {
         ttft tpot itl e2e bandwidth flops gflops tflops score accuracy loss perplexity value result mean avg average median \
         std stddev p50 p90 p95 p99 total sum peak used usage util utilization power energy cost error errors failed failures \
         retries retry completed succeeded success successful generated observed measured actual achieved hits misses per";
-    key_words(last_step(key)).iter().any(|word| is_listed(WORDS, word))
+    let words = key_words(last_step(key));
+    let is_statistic = key.contains('.') && is_listed("min max count", last_step(key));
+    is_statistic || is_under_readings(key) || words.iter().any(|word| is_listed(WORDS, word))
+}
+
+/// Whether a key stands in a section for what was measured, as `metrics.num_requests` does.
+pub fn is_under_readings(key: &str) -> bool {
+    sections(key).any(|section| is_listed("measured measurements metrics stats statistics telemetry", section))
+}
+
+/// The steps of a nested key before its last.
+pub fn sections(key: &str) -> impl Iterator<Item = &str> {
+    key.rsplit('.').skip(1)
 }
 
 pub fn meaning(key: &str) -> Meaning {
@@ -195,6 +210,7 @@ pub fn meaning(key: &str) -> Meaning {
     let words: Vec<&str> = words.iter().map(String::as_str).collect();
     match words[..] {
         [.., "seed"] => Meaning::Marker,
+        [.., "request", "count"] | [.., "num" | "warmup", "requests" | "prompts" | "warmups"] => Meaning::Amount,
         [thing, "number" | "num" | "no" | "idx" | "index" | "id"] if is_repeat_word(thing) => Meaning::Marker,
         [
             ..,

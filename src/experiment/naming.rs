@@ -44,30 +44,48 @@ fn shortened(text: &str) -> String {
     format!("{start}…{end}")
 }
 
-/// A name for each run by its levels. A configuration is named only where it tells apart runs that were alike so far.
+/// A name for each run by its levels.
 pub fn by_levels(runs: &[&Run], factors: &[&Factor], experiment: &Experiment) -> Vec<String> {
-    let mut namer = Namer::new(Partition::join(runs.len(), []));
-    let (loads, configurations): (Vec<&Factor>, Vec<&Factor>) =
-        factors.iter().partition(|factor| factor.role == Role::Load);
-    for factor in &configurations {
-        namer.split(
-            factor.key,
-            &runs.iter().map(|run| experiment.level(run, factor.key)).collect_vec(),
-        );
-    }
-    for (parts, run) in namer.parts.iter_mut().zip(runs) {
-        if parts.is_empty() && namer.alike.count > 1 {
+    let keys_of = |role: Role| {
+        factors
+            .iter()
+            .filter(|factor| factor.role == role)
+            .map(|factor| factor.key)
+            .collect_vec()
+    };
+    let loads = keys_of(Role::Load);
+    let mut names = configuration_parts(runs, &keys_of(Role::Configuration), experiment);
+    let has_configurations = names.iter().any(|parts| !parts.is_empty());
+    for (parts, run) in names.iter_mut().zip(runs) {
+        if parts.is_empty() && has_configurations {
             parts.push(DEFAULT_LEVEL.into());
         }
         // Every run of a sweep says its load, even one that is alone in its series.
-        for load in &loads {
-            parts.extend(experiment.level(run, load.key).map(|level| phrase(&load.key, &level)));
-        }
+        parts.extend(phrases(run, &loads, experiment));
         if parts.is_empty() && !factors.is_empty() {
             parts.push(DEFAULT_LEVEL.into());
         }
     }
-    namer.parts.iter().map(|parts| parts.join(", ")).collect()
+    names.iter().map(|parts| parts.join(", ")).collect()
+}
+
+/// Of many keys, each is named only where it tells apart runs that were alike so far.
+fn configuration_parts(runs: &[&Run], keys: &[Sym], experiment: &Experiment) -> Vec<Vec<String>> {
+    const MOST_ALWAYS_NAMED: usize = 3;
+    if keys.len() <= MOST_ALWAYS_NAMED {
+        return runs.iter().map(|run| phrases(run, keys, experiment)).collect();
+    }
+    let mut namer = Namer::new(Partition::join(runs.len(), []));
+    for key in keys {
+        namer.split(*key, &runs.iter().map(|run| experiment.level(run, *key)).collect_vec());
+    }
+    namer.parts
+}
+
+fn phrases(run: &Run, keys: &[Sym], experiment: &Experiment) -> Vec<String> {
+    keys.iter()
+        .filter_map(|key| Some(phrase(key, &experiment.level(run, *key)?)))
+        .collect()
 }
 
 /// Builds up names, a key at a time.

@@ -83,13 +83,14 @@ pub fn is_count(key: &str) -> bool {
 
 /// Where a key stands among a run's dimensions: where the run came from, the known settings, then the rest.
 pub fn position(key: &str) -> usize {
-    if key.starts_with("folder") || key == "side" || key == "report" {
-        return 0;
-    }
-    SETTINGS
-        .iter()
-        .position(|known| *known == key)
-        .map_or(usize::MAX, |at| at + 1)
+    let peer = match key {
+        _ if key.starts_with("folder") || key == "side" || key == "report" => return 0,
+        _ if key.starts_with("variant") => "precision",
+        "engine" => "backend",
+        _ => key,
+    };
+    let known = SETTINGS.iter().position(|known| *known == peer);
+    known.map_or(usize::MAX, |at| at + 1)
 }
 
 /// Orders values as numbers where they are numbers, with `inf` last among them, and then as text.

@@ -97,12 +97,13 @@ enum Evidence {
 
 impl Evidence {
     fn of(key: &str) -> Self {
-        let is_in_section = key.split('.').rev().skip(1).any(|step| is_listed(SECTIONS, step));
+        let is_in_section = keys::sections(key).any(|step| is_listed(SECTIONS, step));
         let words = key_words(keys::last_step(key));
         let starts_as_setting = words.first().is_some_and(|word| is_listed(FIRST_WORDS, word));
         let ends_as_setting = words.last().is_some_and(|word| is_listed(LAST_WORDS, word));
         match keys::meaning(key) {
             _ if is_in_section => Self::Sure,
+            Meaning::Workload | Meaning::Amount if keys::is_under_readings(key) => Self::None,
             Meaning::Marker | Meaning::Load | Meaning::Workload | Meaning::Amount => Self::Likely,
             Meaning::Setting => Self::Sure,
             _ if keys::is_measurement(key) => Self::None,

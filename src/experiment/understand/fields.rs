@@ -11,7 +11,7 @@ use crate::{
         names::{Field, Reading, is_repeat_counter},
         partition::Partition,
     },
-    model::{Map, Role, Run, Set, Sym},
+    model::{Map, Role, Run, Set, Sym, Tag},
 };
 
 /// A field of names, with a value for each run.
@@ -85,13 +85,20 @@ fn provenance_key(group: &Group<'_>, cells: &Partition, finding: &Finding) -> Op
     (is_repeat && !counts_ranks(&runs, cells, &finding.column)).then_some("repeat")
 }
 
-/// In `P16-simple-15`, the counter runs through the 16 processes of one job.
+/// In `np16-job-15`, the counter runs through the 16 processes of one job.
 fn counts_ranks(runs: &[&Run], cells: &Partition, counts: &Column) -> bool {
     cells.members().iter().all(|members| {
         let size = members.iter().map(|at| counts[*at]).unique().count().to_string();
         let mut dimensions = runs[members[0]].dimensions.iter();
         dimensions.any(|own| own.value == size.as_str() && is_listed("processes p np n gpus tp nodes", &own.key))
     })
+}
+
+/// The `n50` of a run that sent 50 requests.
+fn counts_requests(group: &Group<'_>, finding: &Finding) -> bool {
+    let sent = |run: &Run| run.value(Tag::avg("request_count"));
+    let mut numbers = group.runs.iter().zip(&finding.column);
+    finding.key == "n" && numbers.all(|(run, number)| sent(run) == number.and_then(|number| number.parse().ok()))
 }
 
 #[derive(Default)]
@@ -102,14 +109,24 @@ struct Settler {
 impl Settler {
     fn add_level(&mut self, group: &mut Group<'_>, finding: &Finding) {
         let levels = Partition::by(&finding.column);
-        // `lavaMD_20/lavaMD_20.txt` states its level twice.
-        let is_restated = |(key, earlier): (&Sym, &Partition)| {
-            *earlier == levels && (*key == finding.key || keys::is_neutral(&finding.key))
+        // `size_20/size_20.txt` states its level twice.
+        let is_restated = |(key, earlier): &(&Sym, &Partition)| {
+            **earlier == levels && (**key == finding.key || keys::is_neutral(&finding.key))
         };
-        if !self.added.iter().any(is_restated) {
-            let key = self.free_key(group, finding);
-            group.fill(key, &finding.column);
-            self.added.insert(key, levels);
+        match self.added.iter().find(is_restated) {
+            None => {
+                let key = self.free_key(group, finding);
+                group.fill(key, &finding.column);
+                self.added.insert(key, levels);
+            }
+            // `plain_x` and `x_tuned` each have a word where the other has none.
+            Some((key, _)) if keys::is_neutral(key) => {
+                let earlier: Set<Sym> = group.column(*key).into_iter().flatten().collect();
+                if finding.column.iter().flatten().all(|value| !earlier.contains(value)) {
+                    group.fill(*key, &finding.column);
+                }
+            }
+            Some(_) => {}
         }
     }
 
@@ -122,13 +139,17 @@ impl Settler {
                 .filter(|(_, value)| value.is_some());
             self.added.contains_key(&key) || holders.any(|(run, _)| run.get(key).is_some())
         };
-        let mut key = finding.key;
+        let mut key = if counts_requests(group, finding) {
+            "num_prompts".into()
+        } else {
+            finding.key
+        };
         // Words of a name that follow `run` or `time` are levels all the same.
         if finding.reading != Reading::Assigned && keys::meaning(&key).role() == Role::Provenance {
             key = "variant".into();
         }
         if is_taken(key) && !keys::is_neutral(&key) && !self.added.contains_key(&key) {
-            key = format!("{key}_in_name").into();
+            key = format!("{key}{}", keys::IN_NAME).into();
         }
         let numbered = (2..).map(|number| Sym::from(format!("{key}_{number}")));
         std::iter::once(key)
