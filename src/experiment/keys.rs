@@ -45,6 +45,11 @@ impl Meaning {
     }
 }
 
+/// The keys that say which side of a comparison a run was given as, and which report it came from.
+pub const SIDE: &str = "side";
+pub const REPORT: &str = "report";
+pub const ORIGINS: [&str; 2] = [SIDE, REPORT];
+
 /// Ends the key of a part of a name, where the file has that key already with another value.
 pub const IN_NAME: &str = "_in_name";
 

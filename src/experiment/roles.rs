@@ -126,13 +126,11 @@ impl Experiment {
     /// GuideLLM spreads its rates between two that it measures first, so no two sweeps have the same.
     fn join_near_rates(&mut self, runs: &[&Run]) {
         for key in self.true_loads() {
-            let mut files: Map<Sym, Set<&str>> = Map::default();
+            let is_a_rate = keys::is(&key, "request_rate");
+            let mut files: Map<Sym, Set<File>> = Map::default();
             for run in runs {
-                if let Some(value) = run
-                    .get(key)
-                    .filter(|value| value.contains('.') || keys::is(&key, "request_rate"))
-                {
-                    files.entry(value).or_default().insert(run.path());
+                if let Some(value) = run.get(key).filter(|value| is_a_rate || value.contains('.')) {
+                    files.entry(value).or_default().insert(File::of(run));
                 }
             }
             let rates = files.iter().filter_map(|(value, files)| Rate::new(*value, files));
@@ -156,7 +154,7 @@ impl Experiment {
             return;
         }
         let varying = self.varying(runs, &[Role::Configuration]);
-        keys.extend(["tool", "model", "side"].map(Sym::new));
+        keys.extend(["tool", "model", keys::SIDE].map(Sym::new));
         let is_open =
             |key: &Sym| matches!(self.meaning(*key), Meaning::Amount | Meaning::Unknown) && !chosen.contains_key(key);
         let is_number = |key: &Sym| {
@@ -207,14 +205,32 @@ impl Key {
     }
 }
 
+/// Two builds' files may have one path.
+#[derive(PartialEq, Eq, Hash)]
+struct File {
+    path: &'static str,
+    digest: Option<u64>,
+    origin: [Option<Sym>; 2],
+}
+
+impl File {
+    fn of(run: &Run) -> Self {
+        Self {
+            path: run.path(),
+            digest: run.sources.first().map(|source| source.digest),
+            origin: keys::ORIGINS.map(|key| run.dimension(key)),
+        }
+    }
+}
+
 struct Rate<'a> {
     value: Sym,
     number: f64,
-    files: &'a Set<&'a str>,
+    files: &'a Set<File>,
 }
 
 impl<'a> Rate<'a> {
-    fn new(value: Sym, files: &'a Set<&'a str>) -> Option<Self> {
+    fn new(value: Sym, files: &'a Set<File>) -> Option<Self> {
         let number = value.parse::<f64>().ok().filter(|number| number.is_finite())?;
         Some(Self { value, number, files })
     }

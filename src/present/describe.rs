@@ -53,7 +53,8 @@ fn shape(design: &Design<'_>) -> String {
 /// `3 GPU counts`, or `2 values of rack`.
 fn counted_levels(factor: &Factor) -> String {
     let levels = factor.levels.len();
-    match keys::find(&factor.key).filter(|known| known.meaning.role() != Role::Provenance) {
+    let key = factor.key.trim_end_matches(keys::IN_NAME);
+    match keys::find(key).filter(|known| known.meaning.role() != Role::Provenance) {
         Some(known) => count(levels, known.noun),
         None if keys::is_neutral(&factor.key) => count(levels, factor.key.split('_').next().unwrap_or_default()),
         None => format!(

@@ -37,7 +37,7 @@ impl Report {
                 && design.workloads().is_empty();
         }
         let is_the_point =
-            |factor: &Factor| design.factors.len() == 1 || factor.key == "folder" || keys::is(&factor.key, "report");
+            |factor: &Factor| design.factors.len() == 1 || factor.key == "folder" || factor.key == keys::REPORT;
         self.contrast(design)
             .is_some_and(|factor| factor.levels.len() == 2 && is_the_point(factor))
     }

@@ -9,6 +9,7 @@ use crate::{
     experiment::{
         Reach, Rules,
         assemble::{self, Fate, Logged},
+        keys::{REPORT, SIDE},
     },
     model::{Entry, MAX_RUNS, Outcome, Run, RunId, Set, SetBy, Sym},
 };
@@ -58,7 +59,7 @@ impl Report {
 
     /// The baseline, then the candidates. They are understood together, since one side's names can explain another's.
     pub fn comparing(contenders: Vec<Contender>) -> Self {
-        let key = Sym::new("side");
+        let key = Sym::new(SIDE);
         let mut report = Self::default();
         let mut sides = Vec::new();
         for Contender {
@@ -118,8 +119,8 @@ impl Report {
         }
         let name = self.free_report_name(path);
         for run in &mut runs {
-            let within = run.dimension("report").map(|inner| format!("{name}/{inner}"));
-            run.set_by(SetBy::File, "report", within.as_deref().unwrap_or(&name));
+            let within = run.dimension(REPORT).map(|inner| format!("{name}/{inner}"));
+            run.set_by(SetBy::File, REPORT, within.as_deref().unwrap_or(&name));
         }
         self.absorb(runs, &other);
         read_report(count)
@@ -130,7 +131,7 @@ impl Report {
         let taken: Set<&str> = self
             .runs
             .iter()
-            .filter_map(|run| run.dimension("report"))
+            .filter_map(|run| run.dimension(REPORT))
             .map(Sym::as_str)
             .collect();
         let numbered = (2..).map(|number| format!("{stem} ({number})"));

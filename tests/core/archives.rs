@@ -1,7 +1,7 @@
 use std::io::{Cursor, Write};
 
 use flate2::{Compression, write::GzEncoder};
-use perfdrop::{join::Fate, report::Report};
+use perfdrop::{experiment::assemble::Fate, model::Status, report::Report};
 
 use crate::support::*;
 
@@ -65,7 +65,7 @@ fn a_cut_archive_fails_and_marks_what_it_kept() {
                 .any(|logged| matches!(&logged.fate, Fate::Failed(why) if why.contains("cut off"))),
             "{log:?}"
         );
-        assert!(report.runs().iter().all(|run| run.is_partial()));
+        assert!(report.runs().iter().all(|run| run.status == Status::Incomplete));
     }
 }
 

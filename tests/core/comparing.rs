@@ -1,221 +1,298 @@
-use itertools::Itertools;
+//! Pairs, verdicts and the gate.
+
+use itertools::{Itertools, iproduct};
 use perfdrop::{
-    analysis::{
-        compare::{Comparison, Verdict},
-        gate::judge,
-        kernel_diff,
+    analysis::{compare::Verdict, gate::Outcome},
+    model::Tag,
+    report::{
+        Page, Report, file, link,
+        share::{Choices, for_file, for_link},
     },
-    report::Report,
-    stats::significance::{holm, welch},
+    stats::significance::{Shift, binomial_tail},
 };
-use proptest::{prelude::*, strategy::ValueTree, test_runner::TestRunner};
+use serde_json::json;
 
 use crate::support::*;
 
-fn with<T>(baseline: Report, candidate: &Report, look: impl FnOnce(&Comparison<'_>) -> T) -> T {
-    let report = Report::comparing(baseline, candidate);
-    look(&report.compare([&report.sides()[0], &report.sides()[1]]))
+const STEADY: [f64; 3] = [0.998, 1.0, 1.002];
+
+fn tables(baseline: &str, candidate: &str) -> Report {
+    against(read(baseline), read(candidate))
 }
 
-/// Regressions over 5%, and the reasons for not judging.
-fn gate(baseline: &str, candidate: &str) -> (usize, String) {
-    with(read(baseline), &read(candidate), |comparison| {
-        let gate = judge(comparison, 0.05);
-        (gate.regressions.len(), gate.unjudged.join(" "))
-    })
+fn repeats(top: &str, speeds: &[f64]) -> Vec<File> {
+    let result = |(at, speed): (usize, &f64)| file(&format!("{top}/run_{}.json", at + 1), vllm(*speed, json!({})));
+    speeds.iter().enumerate().map(result).collect()
+}
+
+fn of_files(baseline: &[File], candidate: &[File]) -> Report {
+    against(report(baseline), report(candidate))
+}
+
+fn of_speeds(baseline: &[f64], candidate: &[f64]) -> Report {
+    of_files(&repeats("old", baseline), &repeats("new", candidate))
+}
+
+fn outcome(report: &Report) -> Outcome {
+    gate(report).outcome()
+}
+
+fn doubts(report: &Report) -> String {
+    gate(report).doubts.iter().join(" ")
+}
+
+fn pair_names(report: &Report) -> Vec<String> {
+    comparison(report)
+        .pairs
+        .into_iter()
+        .map(|compared| compared.pair.name)
+        .collect()
 }
 
 #[test]
 fn sets_pair_on_what_varies_within_them() {
     let set = |model: &str, loads: &[u32]| {
-        read(format!(
-            "model,concurrency,request_throughput\n{}\n",
-            loads.iter().map(|load| format!("{model},{load},5")).join("\n")
-        ))
+        let rows = loads.iter().map(|load| format!("{model},{load},5")).join("\n");
+        format!("model,concurrency,request_throughput\n{rows}\n")
     };
-    with(set("a", &[24, 48, 96]), &set("b", &[96, 48, 192]), |comparison| {
-        assert_eq!(
-            comparison.pairs.iter().map(|pair| &pair.name).collect_vec(),
-            ["concurrency 48", "concurrency 96"]
-        );
-        assert_eq!(
-            comparison
-                .unpaired
-                .each_ref()
-                .map(|runs| runs[0].dimension("concurrency").unwrap().as_str()),
-            ["24", "192"]
-        );
-    });
+    let report = tables(&set("a", &[24, 48, 96]), &set("b", &[96, 48, 192]));
+    assert_eq!(pair_names(&report), ["concurrency 48", "concurrency 96"]);
+    let unpaired = comparison(&report)
+        .left_out
+        .unpaired
+        .map(|runs| runs[0].dimension("concurrency").unwrap());
+    assert_eq!((unpaired.baseline.as_str(), unpaired.candidate.as_str()), ("24", "192"));
+}
+
+#[test]
+fn workloads_pair_by_name_so_that_a_gain_hides_no_loss() {
+    let old = folder("main", &[("isl128", 1.5), ("isl1024", 1.2), ("isl8192", 1.0)]);
+    let new = folder("branch", &[("isl128", 1.9), ("isl1024", 1.2), ("isl8192", 0.75)]);
+    let report = of_files(&old, &new);
+    assert_eq!(outcome(&report), Outcome::Failed);
+    assert!(
+        gate(&report)
+            .regressions
+            .iter()
+            .all(|regression| regression.pair == "input length 8192")
+    );
+    let partly = of_files(
+        &folder("a", &[("chat", 1.0), ("code", 1.0)]),
+        &folder("b", &[("chat", 0.8), ("rag", 1.0)]),
+    );
+    assert_eq!(
+        (pair_names(&partly), outcome(&partly)),
+        (vec!["chat".into()], Outcome::Failed)
+    );
+}
+
+#[test]
+fn a_label_for_each_run_and_rates_that_differ_slightly_still_pair() {
+    let side = |name: &str, rates: [f64; 2]| {
+        let result = |(step, rate)| vllm(1.0, json!({ "request_rate": rate, "label": format!("{name}-{step}") }));
+        rates.into_iter().enumerate().map(result).join("\n")
+    };
+    let near = tables(&side("main", [5.0312, 10.0624]), &side("branch", [5.0614, 10.1228]));
+    assert_eq!((pair_names(&near).len(), outcome(&near)), (2, Outcome::Passed));
+    let apart = tables(&side("main", [100.0, 200.0]), &side("branch", [101.0, 202.0]));
+    assert_eq!(outcome(&apart), Outcome::Undecided);
+}
+
+#[test]
+fn a_report_file_and_a_link_gate_as_their_folder_does() {
+    let side = |top: &str, speed: f64| {
+        let names = iproduct!(["chat", "code"], 1..=3)
+            .map(|(name, run)| format!("{name}_run{run}"))
+            .collect_vec();
+        let speeds = names
+            .iter()
+            .zip(STEADY.into_iter().cycle())
+            .map(|(name, noise)| (name.as_str(), speed * noise));
+        report(&folder(top, &speeds.collect_vec()))
+    };
+    let as_file = file::encode(&for_file(&side("results", 1.0), Choices::WHOLE));
+    let fragment = link::encode(&for_link(&side("results", 1.0), Choices::default())).unwrap();
+    for stored in [as_file, format!("https://example.org/#{fragment}\n").into()] {
+        let baseline = report(&[file("baseline", stored)]);
+        for top in ["results", "other"] {
+            assert_eq!(outcome(&against(baseline.clone(), side(top, 1.0))), Outcome::Passed);
+            let slower = against(baseline.clone(), side(top, 0.8));
+            assert_eq!(
+                (pair_names(&slower), outcome(&slower)),
+                (vec!["chat".into(), "code".into()], Outcome::Failed)
+            );
+        }
+    }
+}
+
+#[test]
+fn reports_of_folders_named_alike_stay_apart_when_opened_together() {
+    let saved = |name: &str, speed: f64| {
+        let report = report(&folder("results", &[("c4", speed), ("c16", 2.0 * speed)]));
+        file(name, link::encode(&for_link(&report, Choices::default())).unwrap())
+    };
+    let both = report(&[saved("before", 1.0), saved("after", 0.8)]);
+    assert_eq!(sentence(&both), "2 reports × 2 concurrency levels, one run each.");
+    assert!(answer(&both, Page::Compare).starts_with("after is worse than before"));
+}
+
+#[test]
+fn each_of_the_four_verdicts_is_given_where_it_is_due() {
+    let verdict = |candidate: &[f64]| comparison(&of_speeds(&STEADY, candidate)).verdict();
+    assert_eq!(verdict(&STEADY.map(|speed| speed * 0.8)), Verdict::Worse);
+    assert_eq!(verdict(&STEADY.map(|speed| speed * 1.2)), Verdict::Better);
+    assert_eq!(verdict(&STEADY.map(|speed| speed * 0.998)), Verdict::Same);
+    assert_eq!(verdict(&[0.9, 1.0, 1.1]), Verdict::CannotTell);
+}
+
+#[test]
+fn noise_passes_nothing_and_says_how_many_repeats_it_takes() {
+    assert_ne!(outcome(&of_speeds(&STEADY, &[1.0, 0.65, 0.55])), Outcome::Passed);
+    let noisy = [0.96, 1.0, 1.04];
+    let undecided = of_speeds(&noisy, &noisy);
+    assert_eq!(outcome(&undecided), Outcome::Undecided);
+    let more = comparison(&undecided).more_repeats().unwrap();
+    let longer = noisy.into_iter().cycle().take(noisy.len() + more).collect_vec();
+    assert_eq!(outcome(&of_speeds(&longer, &longer)), Outcome::Passed, "{more} more");
+}
+
+#[test]
+fn with_one_run_a_side_the_estimate_decides() {
+    assert_eq!(outcome(&of_speeds(&[1.0], &[0.99])), Outcome::Passed);
+    assert_eq!(outcome(&of_speeds(&[1.0], &[0.9])), Outcome::Failed);
+    assert!(comparison(&of_speeds(&[1.0], &[0.9])).lacks_repeats());
 }
 
 #[test]
 fn the_gate_never_passes_because_something_is_missing() {
     let baseline = "concurrency,output_length,token_source,output_token_throughput,request_throughput\n1,128,usage,100,1\n2,128,usage,200,2\n";
-    assert_eq!(gate(baseline, baseline), (0, String::new()));
-    assert_eq!(gate(baseline, &baseline.replace("200,2", "191,2")), (0, String::new()));
-    assert_eq!(gate(baseline, &baseline.replace("200,2", "189,2")).0, 1);
+    let changed = |from: &str, to: &str| tables(baseline, &baseline.replace(from, to));
+    assert_eq!(outcome(&changed("200,2", "190,2")), Outcome::Passed);
+    assert_eq!(outcome(&changed("200,2", "189,2")), Outcome::Failed);
     for (from, to, reason) in [
         ("2,128,usage,200,2\n", "", "no valid partner"),
         ("200,2", ",2", "is missing"),
         ("128", "256", "output length differs"),
         ("usage", "events", "token source differs"),
     ] {
-        let (regressions, unjudged) = gate(baseline, &baseline.replace(from, to));
-        assert!(regressions == 0 && unjudged.contains(reason), "{unjudged}");
+        let report = changed(from, to);
+        assert!(
+            outcome(&report) == Outcome::Undecided && doubts(&report).contains(reason),
+            "{}",
+            doubts(&report)
+        );
     }
-    assert!(
-        gate("{\"score\": 1}", "{\"score\": 2}")
-            .1
-            .contains("no metric to judge by")
-    );
+    assert!(doubts(&tables("{\"score\": 1}", "{\"score\": 2}")).contains("no metric to judge by"));
 }
 
 #[test]
-fn repeats_hide_no_failure_and_no_large_slowdown() {
-    let repeats = |rows: &[&str]| {
-        format!(
-            "tool,status,request_latency_p50,request_latency_p99,request_count,error_request_count\nvllm,{}\n",
-            rows.join("\nvllm,")
-        )
+fn what_a_crash_leaves_is_a_failed_run_and_a_note_is_not() {
+    let with_fourth = |name: &str, text: &str| {
+        let candidate = [repeats("new", &STEADY), vec![file(name, text)]].concat();
+        outcome(&of_files(&repeats("old", &STEADY), &candidate))
     };
-    let baseline = repeats(&["ok,100,200,10,0", "ok,105,210,10,0", "ok,96,192,10,0"]);
-    assert!(
-        gate(&baseline, &repeats(&["ok,100,200,10,0", "OOM,,,0,10"]))
-            .1
-            .contains("did not run validly")
-    );
-    assert_eq!(gate(&baseline, &baseline.replace("192,10,0", "192,1,9")).0, 1);
-    assert_eq!(
-        gate(
-            &baseline,
-            &repeats(&["ok,180,360,10,0", "ok,200,400,10,0", "ok,260,520,10,0"])
-        )
-        .0,
-        2
-    );
-    let sizes = |factor: u32| {
-        format!(
-            "size,request_latency_avg\n{}\n",
-            [1, 4, 16, 64]
-                .map(|size| format!("{size},{}", size * factor))
-                .join("\n")
-        )
-    };
-    assert!(gate(&sizes(1), &sizes(3)).1.contains("--dimension"));
+    for text in [
+        "",
+        "Traceback (most recent call last):\nRuntimeError\n",
+        &vllm(1.0, json!({}))[..40],
+        r#"{"error": "OOM"}"#,
+    ] {
+        assert_eq!(with_fourth("new/run_4.json", text), Outcome::Undecided, "{text}");
+    }
+    assert_eq!(with_fourth("new/notes.txt", "Measured after lunch.\n"), Outcome::Passed);
 }
 
 #[test]
-fn files_named_for_workloads_pair_and_numbered_ones_repeat() {
-    let set = |names: &[&str]| {
-        report(
-            &names
-                .iter()
-                .map(|name| file(&format!("set/{name}.json"), "{\"request_throughput\": 5}"))
-                .collect_vec(),
-        )
-    };
-    let shape = |comparison: &Comparison<'_>| {
-        (
-            comparison.pairs.iter().map(|pair| pair.name.clone()).collect_vec(),
-            comparison.unpaired[0].len(),
-        )
-    };
-    assert_eq!(
-        with(set(&["chat", "code", "rag"]), &set(&["chat", "code"]), shape),
-        (vec!["chat.json".into(), "code.json".into()], 1)
-    );
-    assert_eq!(
-        with(set(&["out1", "out2", "out3"]), &set(&["out1", "out2"]), shape),
-        (vec![String::new()], 0)
-    );
+fn a_program_that_died_does_not_pass_for_having_done_less() {
+    let log = String::from_utf8(files("samples/nvprof/train.txt").remove(0).1).unwrap();
+    assert_eq!(outcome(&tables(&log, &log)), Outcome::Passed);
+    let died = format!("{log}======== Error: Application received signal 11\n");
+    assert_eq!(outcome(&tables(&log, &died)), Outcome::Undecided);
 }
 
 #[test]
-fn welch_and_holm_give_textbook_values() {
-    // Means 3 and 6, variances 2.5 and 10: t = 1.897 with 5.88 degrees of freedom.
-    let test = welch(&[1.0, 2.0, 3.0, 4.0, 5.0], &[2.0, 4.0, 6.0, 8.0, 10.0]);
-    assert!(
-        (test.p - 0.1075).abs() < 1e-3 && (test.interval.1 - 6.888).abs() < 1e-2,
-        "{test:?}"
-    );
-    assert_eq!(holm(&[0.25, 0.125, 0.0625]), [0.25, 0.25, 0.1875]);
+fn errors_are_judged_as_counts() {
+    let run = |failed: u32| {
+        vllm(
+            1.0,
+            json!({ "num_prompts": 10_000, "completed": 10_000 - failed, "failed": failed }),
+        )
+    };
+    assert_eq!(outcome(&tables(&run(1), &run(2))), Outcome::Passed);
+    assert_eq!(outcome(&tables(&run(1), &run(200))), Outcome::Failed);
+    assert_eq!(outcome(&tables(&run(0), &run(9000))), Outcome::Failed);
 }
 
 #[test]
-fn noise_seldom_alarms_and_a_slowdown_is_found() {
-    const TRIALS: usize = 400;
-    let tags = "output_token_throughput_avg,request_throughput_avg,time_to_first_token_p50,time_to_first_token_p99,inter_token_latency_p50,inter_token_latency_p99,request_latency_p50,request_latency_p99,request_latency_p90";
-    let mut runner = TestRunner::new(seeded(1));
-    let mut normal = || {
-        (0..12)
-            .map(|_| (0.0..1.0_f64).new_tree(&mut runner).unwrap().current())
-            .sum::<f64>()
-            - 6.0
+fn step_time_is_the_headline_of_a_trace_with_steps() {
+    let trace = |kernel: u32, step: u32| {
+        let events = (0..4).flat_map(|at| [
+            json!({ "ph": "X", "cat": "user_annotation", "name": format!("ProfilerStep#{at}"), "pid": 1, "tid": 1, "ts": at * step, "dur": step }),
+            json!({ "ph": "X", "cat": "kernel", "name": "gemm", "pid": 0, "tid": 7, "ts": at * step + 9, "dur": kernel, "args": { "device": 0, "stream": 7 } }),
+        ]);
+        json!({ "schemaVersion": 1, "traceEvents": events.collect_vec() }).to_string()
     };
-    let mut build = |slowdown: f64| {
-        let mut row = || {
-            (0..9)
-                .map(|at| 100.0 * (1.0 + 0.02 * normal()) * if at == 3 { slowdown } else { 1.0 })
-                .join(",")
-        };
-        read(format!(
-            "tool,{tags}\n{}\n",
-            (0..5).map(|_| format!("vllm,{}", row())).join("\n")
-        ))
+    assert_eq!(outcome(&tables(&trace(900, 1000), &trace(800, 1700))), Outcome::Failed);
+    assert_eq!(outcome(&tables(&trace(900, 1000), &trace(800, 900))), Outcome::Passed);
+}
+
+#[test]
+fn many_pairs_that_move_one_way_are_evidence_without_repeats() {
+    let side = |factor: fn(u32) -> f64| {
+        let mut rows = (0..15).map(|at| format!("case{at},{}", f64::from(100 + 9 * at) * factor(at)));
+        format!("workload,request_throughput\n{}\n", rows.join("\n"))
     };
-    let mut count = |slowdown: f64, found: fn(&Comparison<'_>) -> bool| {
-        (0..TRIALS)
-            .filter(|_| with(build(1.0), &build(slowdown), found))
-            .count()
-    };
-    let alarms = count(1.0, |comparison| {
-        comparison.pairs[0]
-            .changes
+    let report = tables(&side(|_| 1.0), &side(|at| 0.97 + f64::from(at % 3) / 400.0));
+    let comparison = comparison(&report);
+    let summary = &comparison.summaries[0];
+    assert_eq!((summary.wins, summary.losses, summary.verdict), (0, 15, Verdict::Worse));
+    assert!((summary.change + 0.0275).abs() < 1e-4);
+    assert_eq!(outcome(&report), Outcome::Passed);
+}
+
+#[test]
+fn a_metric_has_a_threshold_of_its_own() {
+    let header = "request_throughput,time_to_first_token_p99";
+    let with = |thresholds: &[&str]| {
+        let mut report = tables(&format!("{header}\n100,200\n"), &format!("{header}\n97,216\n"));
+        thresholds
             .iter()
-            .any(|change| change.verdict < Verdict::Same)
-    });
-    let found = count(1.1, |comparison| {
-        comparison.pairs[0].changes[3].verdict == Verdict::Worse
-    });
-    println!("{alarms} false alarms and {found} slowdowns found, of {TRIALS} each");
-    assert!(alarms * 100 <= TRIALS * 5 && found * 100 >= TRIALS * 90);
-}
-
-#[test]
-fn kernels_match_across_profilers_and_add_up() {
-    let rows = with(
-        report(&fixtures("nvprof/summary.txt")),
-        &report(&fixtures("nsys/stats.txt")),
-        |comparison| kernel_diff::diff(&comparison.pairs[0].sides),
-    );
-    let causes = rows
-        .iter()
-        .map(|row| (row.name.split(['<', '(']).next().unwrap(), row.cause(), row.change()))
-        .sorted_by_key(|row| row.0)
-        .collect_vec();
-    assert_eq!(
-        causes,
-        [
-            ("[CUDA memcpy HtoD]", "called more often", 3.0),
-            ("[CUDA memset]", "removed", -1.0),
-            ("added", "new", 1.0),
-            ("void scale", "slower per call", 1.0)
-        ]
-    );
-}
-
-#[test]
-fn cut_names_find_their_own_instance() {
-    let profile = |names: [&str; 2]| {
-        read(format!(
-            "Time (%),Total Time (ns),Instances,Name\n75.0,3000,1,\"{}\"\n25.0,1000,1,\"{}\"\n",
-            names[0], names[1]
-        ))
+            .for_each(|text| report.view.thresholds.set(text.parse().unwrap()));
+        gate(&report)
+            .regressions
+            .iter()
+            .map(|regression| regression.tag)
+            .collect_vec()
     };
-    let (cut, whole) = (
-        profile(["void k<(int)1, Add<fl…", "void k<(int)2, Mul<(bo…"]),
-        profile(["void k<1, Add<float>>(int)", "void k<2, Mul<true>>(int)"]),
+    assert_eq!(with(&["5%"]), [Tag::parse("time_to_first_token_p99")]);
+    assert_eq!(with(&["5%", "time_to_first_token=10%"]), []);
+    assert_eq!(
+        with(&["10%", "request_throughput_avg=2%"]),
+        [Tag::avg("request_throughput")]
     );
-    let rows = with(cut, &whole, |comparison| kernel_diff::diff(&comparison.pairs[0].sides));
-    assert_eq!(rows.iter().map(|row| row.cause()).collect_vec(), ["same", "same"]);
+}
+
+#[test]
+fn every_level_is_a_candidate_and_the_baseline_is_found_by_name() {
+    let report = report(&folder(
+        "builds",
+        &[("async", 1.2), ("baseline", 1.0), ("cached", 0.7), ("tuned", 1.3)],
+    ));
+    assert_eq!(
+        answer(&report, Page::Compare),
+        "Against baseline: async and tuned are better; cached is worse."
+    );
+}
+
+#[test]
+fn the_tests_give_textbook_values() {
+    // Student's t is 2.776 at 97.5% with 4 degrees of freedom.
+    let shift = Shift {
+        size: 2.776,
+        error: 1.0,
+        freedom: 4,
+    };
+    assert!((shift.p() - 0.05).abs() < 1e-4 && shift.interval(0.05).low.abs() < 1e-3);
+    // 8 heads or more in 10 tosses.
+    assert!((binomial_tail(8.0, 10.0, 0.5) - 56.0 / 1024.0).abs() < 1e-9);
 }

@@ -108,12 +108,20 @@ fn rankings_equal_genai_perfs() {
             .parse()
             .unwrap()
         };
+        let design = report.design();
         let ranking = rank(
-            &report.counted(),
+            &design,
             &objectives,
             &entries(&scenario["constraints"]).map(limit).collect_vec(),
         );
-        let names = [ranking.passing, ranking.failing].map(|runs| json!(runs.iter().map(|run| run.name).collect_vec()));
+        let names = [ranking.passing, ranking.failing].map(|entrants| {
+            json!(
+                entrants
+                    .iter()
+                    .map(|entrant| entrant.run.dimension("name"))
+                    .collect_vec()
+            )
+        });
         let mut theirs = [scenario["passing"].clone(), scenario["failing"].clone()];
         // GenAI-Perf lets a run pass a limit on a metric that it lacks. The order is the same.
         theirs.rotate_left(usize::from(scenario["name"] == "constraint on an absent metric"));

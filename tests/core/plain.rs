@@ -1,13 +1,6 @@
 //! People's own JSON, tables and folders.
 
-use itertools::Itertools;
-use perfdrop::{
-    analysis::sweep,
-    export::data,
-    join::Fate,
-    model::Role,
-    report::{Page, Report},
-};
+use perfdrop::{experiment::assemble::Fate, export::data, report::Report};
 use serde_json::{Value, json};
 
 use crate::support::*;
@@ -51,22 +44,6 @@ fn wrapped_lists_labels_and_failures_are_kept() {
     let models =
         read("Model,Concurrency,Model Config Path,Throughput (infer/sec)\n\"a,b\",\"2,8\",c,\"4.5, [2.0,2.5]\"\n");
     assert_eq!(models.runs()[0].dimension("concurrency").unwrap(), "2,8");
-}
-
-#[test]
-fn columns_turn_from_metric_to_dimension_and_back() {
-    let mut report = read("threads,score\n2,5\n4,9\n");
-    let before = content(&report);
-    report.convert("threads".into());
-    assert_eq!(
-        (
-            report.runs()[1].dimension("threads").unwrap().as_str(),
-            value(&report.runs()[1], "threads")
-        ),
-        ("4", None)
-    );
-    report.convert("threads".into());
-    assert_eq!(content(&report), before);
 }
 
 #[test]
@@ -153,44 +130,4 @@ fn plain_files_in_a_folder_count_only_if_it_holds_nothing_better() {
         ),
         (1, 1)
     );
-}
-
-fn series_of(paths: &[&str]) -> (Report, Vec<(String, usize)>) {
-    let result = |path: &&str| {
-        let load = if path.contains("16") { 16 } else { 4 };
-        file(
-            &format!("all/{path}/r.json"),
-            json!({"concurrency": load, "num_prompts": load * 10, "request_throughput": load}).to_string(),
-        )
-    };
-    let report = report(&paths.iter().map(result).collect_vec());
-    let series = sweep::series(&report.counted(), report.keys())
-        .iter()
-        .map(|series| (series.name.clone(), series.points.len()))
-        .collect();
-    (report, series)
-}
-
-#[test]
-fn builds_in_folders_are_series_and_repeats_are_not() {
-    let two = |a: &str, b: &str| vec![(a.to_owned(), 2), (b.to_owned(), 2)];
-    let (report, series) = series_of(&["new/c4", "new/c16", "old/c4", "old/c16"]);
-    assert_eq!(
-        (series, report.view.page, report.keys().role("num_prompts".into())),
-        (two("new", "old"), Page::Sweep, Role::Load)
-    );
-    assert_eq!(
-        series_of(&["tp=1/c4", "tp=1/c16", "tp=2/c4", "tp=2/c16"]).1,
-        two("tp 1", "tp 2")
-    );
-    assert_eq!(
-        series_of(&["new-c4", "new-c16", "old-c4", "old-c16"]).1,
-        two("new-c*", "old-c*")
-    );
-    for repeats in [
-        ["c4/run_1", "c4/run_2", "c16/run_1", "c16/run_2"],
-        ["trial1/c4", "trial1/c16", "trial2/c4", "trial2/c16"],
-    ] {
-        assert_eq!(series_of(&repeats).1, [(String::new(), 2)]);
-    }
 }

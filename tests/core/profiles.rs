@@ -72,8 +72,9 @@ fn a_csv_that_a_spreadsheet_saved_again_reads_the_same_or_is_refused() {
 
 #[test]
 fn a_table_that_lacks_rows_is_partial() {
-    assert!(read(summary().lines().take(7).join("\n")).runs()[0].is_partial());
-    assert!(!read(summary()).runs()[0].is_partial());
+    let status = |text: String| read(text).runs()[0].status.key();
+    assert_eq!(status(summary().lines().take(7).join("\n")), "incomplete");
+    assert_eq!(status(summary()), "valid");
 }
 
 #[test]

@@ -2,6 +2,9 @@
 
 use std::process::{Command, Stdio};
 
+use itertools::Itertools;
+use serde_json::json;
+
 fn perfdrop(arguments: &str) -> (i32, String, String) {
     let input = Stdio::from(std::fs::File::open("samples/nvprof/train.txt").unwrap());
     let output = Command::new(env!("CARGO_BIN_EXE_perfdrop"))
@@ -118,4 +121,99 @@ fn a_link_to_a_folder_counts_once() {
             .count(),
         2
     );
+}
+
+#[test]
+fn explain_gives_roles_and_groups_and_takes_corrections() {
+    let explained = |flags: &str| -> serde_json::Value {
+        serde_json::from_str(&perfdrop(&format!("explain samples/sweep --format json{flags}")).1).unwrap()
+    };
+    let groups = |flags: &str| {
+        explained(flags)["runs"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|run| run["group"].as_u64())
+            .unique()
+            .count()
+    };
+    let plain = explained("");
+    assert!(
+        plain["dimensions"]
+            .as_array()
+            .unwrap()
+            .contains(&json!({ "name": "concurrency", "role": "load" }))
+    );
+    assert_eq!(
+        plain["runs"][0]["files"],
+        json!(["sweep/bf16/concurrency_4/profile_export_genai_perf.json"])
+    );
+    assert_eq!((groups(""), groups(" --role precision=provenance")), (8, 4));
+    assert_eq!(
+        explained(" --pattern {build}/concurrency_{concurrency}")["runs"][0]["dimensions"]["build"],
+        "bf16"
+    );
+    for mistyped in ["--role precison=load", "--role precision=lode", "--pattern {a}_tp{tp}"] {
+        assert_eq!(
+            perfdrop(&format!("explain samples/sweep {mistyped}")).0,
+            2,
+            "{mistyped}"
+        );
+    }
+}
+
+#[test]
+fn a_link_stands_wherever_a_path_does() {
+    let link = perfdrop("link samples/sweep/fp8").1;
+    let link = link.trim();
+    assert_eq!(perfdrop(&format!("export {link}")).1.lines().count(), 4);
+    assert_eq!(
+        perfdrop(&format!("compare {link} samples/sweep/fp8 --fail-over 5%")).0,
+        0
+    );
+    assert_eq!(
+        perfdrop(&format!("compare {link} samples/sweep/bf16 --fail-over 5%")).0,
+        1
+    );
+    let (status, _, error) = perfdrop(&format!("show {}", &link[..link.len() - 9]));
+    assert!(status == 2 && error.contains("cut off"), "{error}");
+}
+
+#[test]
+fn of_several_candidates_the_worst_decides() {
+    let (status, out, _) =
+        perfdrop("compare samples/sweep/fp8 samples/sweep/fp8 samples/sweep/bf16 --fail-over 5% --format json");
+    let compared: serde_json::Value = serde_json::from_str(&out).unwrap();
+    let outcomes = compared["candidates"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|it| format!("{} {}", it["name"], it["gate"]["outcome"]));
+    assert_eq!(
+        (status, outcomes.collect_vec().join(", ")),
+        (1, r#""fp8" "passed", "bf16" "failed""#.into())
+    );
+}
+
+#[test]
+fn the_exit_status_survives_a_closed_pipe() {
+    for (arguments, status) in [
+        ("compare samples/sweep/fp8 samples/sweep/bf16 --fail-over 5%", 1),
+        (
+            "rank samples/sweep --limit time_to_first_token_p99<1ms --format json",
+            1,
+        ),
+        ("export samples/sweep absent.json", 2),
+        ("export samples/sweep absent.json --format csv", 2),
+        ("export samples --format csv --table records", 0),
+    ] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let mut command = Command::new(env!("CARGO_BIN_EXE_perfdrop"));
+        command
+            .args(arguments.split(' '))
+            .stdout(writer.try_clone().unwrap())
+            .stderr(writer);
+        assert_eq!(command.status().unwrap().code(), Some(status), "{arguments}");
+    }
 }

@@ -1,12 +1,19 @@
 use std::path::Path;
 
+use itertools::Itertools;
 use perfdrop::{
+    analysis::{
+        compare::Comparison,
+        gate::{Gate, judge},
+    },
     experiment::assemble::{Fate, Logged},
     import::read_bytes,
     model::{Input, Run, Tag},
-    report::Report,
+    present::{self, Block, Screen},
+    report::{Contender, Report},
 };
 use proptest::test_runner::{Config, RngSeed};
+use serde_json::{Value, json};
 
 pub type File = (String, Vec<u8>);
 
@@ -121,4 +128,70 @@ pub fn content(report: &Report) -> Vec<String> {
     let mut lines: Vec<String> = report.runs().iter().map(run).collect();
     lines.sort();
     lines
+}
+
+/// A result of vLLM's benchmark that is `speed` times as fast as the usual, with `more` fields.
+pub fn vllm(speed: f64, more: Value) -> String {
+    let mut result = json!({
+        "backend": "vllm", "model_id": "demo", "num_prompts": 1000, "request_rate": "inf", "duration": 100.0 / speed,
+        "completed": 1000, "failed": 0, "total_input_tokens": 128_000, "total_output_tokens": 64_000,
+        "request_throughput": 10.0 * speed, "output_throughput": 640.0 * speed,
+        "median_ttft_ms": 80.0 / speed, "p99_ttft_ms": 200.0 / speed,
+    });
+    result
+        .as_object_mut()
+        .unwrap()
+        .extend(more.as_object().unwrap().clone());
+    result.to_string()
+}
+
+/// A folder of results that record nothing but how fast they were.
+pub fn folder(top: &str, speeds: &[(&str, f64)]) -> Vec<File> {
+    let result =
+        |(name, speed): &(&str, f64)| file(&format!("{top}/{name}.json"), vllm(*speed, json!({ "model_id": "" })));
+    speeds.iter().map(result).collect()
+}
+
+/// As `folder`, with results that are nearly equal.
+pub fn named(names: &[impl AsRef<str>]) -> Vec<File> {
+    let speeds = (0..).map(|at| 1.0 + f64::from(at % 7) / 1000.0);
+    folder("results", &names.iter().map(AsRef::as_ref).zip(speeds).collect_vec())
+}
+
+/// The answer that a view opens with.
+pub fn answer(report: &Report, page: perfdrop::report::Page) -> String {
+    let mut report = report.clone();
+    report.view.page = page;
+    let is_answer = |block| {
+        if let Block::Answer(text) = block {
+            Some(text)
+        } else {
+            None
+        }
+    };
+    present::render(&report, Screen::TEXT)
+        .into_iter()
+        .find_map(is_answer)
+        .unwrap()
+}
+
+/// The experiment in a sentence.
+pub fn sentence(report: &Report) -> String {
+    answer(report, perfdrop::report::Page::Runs)
+}
+
+pub fn against(baseline: Report, candidate: Report) -> Report {
+    let contender = |name: &str, report| Contender {
+        name: name.into(),
+        report,
+    };
+    Report::comparing(vec![contender("old", baseline), contender("new", candidate)])
+}
+
+pub fn comparison(report: &Report) -> Comparison<'_> {
+    report.compare(report.matches()[0])
+}
+
+pub fn gate(report: &Report) -> Gate {
+    judge(&comparison(report))
 }

@@ -77,6 +77,8 @@ fn failed_run(path: Sym, kind: Kind, cause: &str) -> Run {
 /// How the files that gave runs are named, and the kind of those runs.
 #[derive(Default)]
 struct Results {
+    /// A compressed file that is cut off gives what it held, and a failure besides.
+    paths: Set<Sym>,
     by_outline: Map<String, Kind>,
     json_by_folder: Map<&'static str, Kind>,
     /// Folders in which several files make one run, so that one without figures is no failure.
@@ -95,6 +97,7 @@ impl Results {
                 continue;
             };
             let place = Place::of(entry.path);
+            results.paths.insert(entry.path);
             results.by_outline.insert(place.outline(), run.kind);
             if run
                 .sources
@@ -111,7 +114,7 @@ impl Results {
 
     fn expected_of(&self, entry: &Entry) -> Option<Kind> {
         let place = Place::of(entry.path);
-        if self.joined_folders.contains(place.folder) {
+        if self.joined_folders.contains(place.folder) || self.paths.contains(&entry.path) {
             return None;
         }
         // Whole JSON with no figure may be settings or notes, unless its name says otherwise.

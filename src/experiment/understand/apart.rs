@@ -49,7 +49,7 @@ fn processes(group: &Group<'_>) -> Column {
 
 /// Two files of one path come from two drops, and so most likely from two builds.
 fn copies(group: &Group<'_>) -> Column {
-    let origins = ["side", "report"].map(Sym::new);
+    let origins = keys::ORIGINS.map(Sym::new);
     let mut digests: Map<_, Vec<u64>> = Map::default();
     let first = ordinal(0);
     let mut column = Vec::with_capacity(group.runs.len());

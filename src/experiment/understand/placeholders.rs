@@ -61,7 +61,7 @@ fn is_placeholder(run: &Run) -> bool {
     let records_nothing = run
         .dimensions
         .iter()
-        .all(|own| own.set_by != SetBy::File || own.key == "report");
+        .all(|own| own.set_by != SetBy::File || own.key == keys::REPORT);
     run.status == Status::Failed && run.records.is_empty() && records_nothing
 }
 
