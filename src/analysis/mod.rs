@@ -5,6 +5,7 @@ mod condition;
 pub mod derive;
 pub mod findings;
 pub mod gate;
+pub mod guess;
 pub mod headline;
 pub mod kernel_diff;
 mod limit;
@@ -15,33 +16,13 @@ pub use condition::{Condition, contains};
 use itertools::Itertools;
 pub use limit::{Limit, LimitError, Relation};
 
-use crate::{
-    experiment::keys::is_listed,
-    model::{Direction, Map, Run, Sym, Tag, dimension, privacy::key_words, unit},
-};
+use crate::model::{Direction, Map, Run, Sym, Tag, dimension};
 
 /// The directions that the user has given to metrics.
 pub type Directions = Map<Sym, Direction>;
 
 pub fn direction(tag: Tag, chosen: &Directions) -> Direction {
     chosen.get(&tag.metric).copied().unwrap_or_else(|| tag.direction())
-}
-
-/// Which way a new objective or limit points. The user sees that and can turn it, so a guess will do; a verdict never
-/// rests on one.
-pub fn likely_direction(tag: Tag, unit: Sym, chosen: &Directions) -> Direction {
-    const COSTS: &str = "latency time duration elapsed ms us ns s sec seconds ttft tpot itl memory mem cost price error \
-        errors loss perplexity power energy";
-    let words = key_words(&tag.metric);
-    let is_rate = words.iter().any(|word| is_listed("per throughput speed", word))
-        && !words.first().is_some_and(|word| is_listed(COSTS, word));
-    let is_cost =
-        unit == unit::MS || unit == unit::BYTES || !is_rate && words.iter().any(|word| is_listed(COSTS, word));
-    match direction(tag, chosen) {
-        Direction::Neither if is_cost => Direction::Lower,
-        Direction::Neither => Direction::Higher,
-        stated => stated,
-    }
 }
 
 /// Runs with equal values of some keys.

@@ -1,6 +1,6 @@
 //! What a sweep is shown and ranked by unless the user says otherwise, and the best trade-offs in it.
 
-use super::{Directions, headline, rank::Objective};
+use super::{Directions, guess, headline, rank::Objective};
 use crate::model::{Run, Stat, Tag};
 
 /// A tag that most of the runs have; failing that, one that any has.
@@ -21,32 +21,33 @@ pub fn throughput(runs: &[&Run]) -> Option<Tag> {
     first_present(runs, &rates.map(Tag::avg))
 }
 
+/// What is plotted and ranked by: a throughput, a headline metric, or else what the user's own names suggest.
 pub fn default_gain(runs: &[&Run], directions: &Directions) -> Option<Tag> {
-    throughput(runs).or_else(|| headline::of_runs(runs, directions).first().copied())
+    let headline = || headline::of_runs(runs, directions).first().copied();
+    throughput(runs)
+        .or_else(headline)
+        .or_else(|| guess::throughput(runs))
+        .or_else(|| guess::latency(runs))
 }
 
 pub fn default_cost(runs: &[&Run]) -> Option<Tag> {
     let metrics = ["time_to_first_token", "request_latency", "inter_token_latency"];
-    let tags: Vec<Tag> = metrics
-        .iter()
-        .flat_map(|metric| [Stat::P99, Stat::P50, Stat::Avg].map(|stat| Tag::new(metric, stat)))
-        .collect();
-    first_present(runs, &tags)
+    let with_statistics = |metric: &&str| [Stat::P99, Stat::P50, Stat::Avg].map(|stat| Tag::new(metric, stat));
+    let tags: Vec<Tag> = metrics.iter().flat_map(with_statistics).collect();
+    first_present(runs, &tags).or_else(|| guess::latency(runs))
 }
 
-/// The user's objectives, or else the most throughput.
+/// The user's objectives, or else the usual gain.
 pub fn objectives(chosen: &[Objective], runs: &[&Run], directions: &Directions) -> Vec<Objective> {
-    let usual = || {
-        default_gain(runs, directions).map(|tag| Objective {
-            tag,
-            weight: super::direction(tag, directions).sign(),
-        })
-    };
-    if chosen.is_empty() {
-        usual().into_iter().collect()
-    } else {
-        chosen.to_vec()
+    if !chosen.is_empty() {
+        return chosen.to_vec();
     }
+    let Some(tag) = default_gain(runs, directions) else {
+        return Vec::new();
+    };
+    let unit = runs.iter().find_map(|run| run.record(tag)).map(|record| record.unit);
+    let weight = guess::likely_direction(tag, unit.unwrap_or_default(), directions).sign();
+    vec![Objective { tag, weight }]
 }
 
 /// The points that no other beats on both axes, in order. Each sign is 1 where higher is better, and −1 where lower is.

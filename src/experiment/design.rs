@@ -6,9 +6,9 @@ use super::{
     Experiment, Point,
     factors::{self, Factor, Follower},
     keys::Meaning,
-    naming::{self, phrase},
+    naming,
 };
-use crate::model::{Map, Role, Run, Set, Sym};
+use crate::model::{Map, Role, Run, Sym};
 
 pub struct Design<'a> {
     /// Configurations, then loads.
@@ -22,13 +22,6 @@ pub struct Design<'a> {
 pub struct Series<'d, 'a> {
     pub name: String,
     pub points: Vec<&'d Point<'a>>,
-}
-
-/// The combinations of levels that were not tried.
-pub struct Holes {
-    pub count: usize,
-    /// The names of the first few.
-    pub first: Vec<String>,
 }
 
 impl<'a> Design<'a> {
@@ -138,36 +131,6 @@ impl<'a> Design<'a> {
             points: members.into_iter().map(|at| measured[at]).collect(),
         };
         names.into_iter().zip(lines.members()).map(series).collect()
-    }
-
-    /// `None` where under half of the grid was tried, so that it is no grid.
-    pub fn holes(&self) -> Option<Holes> {
-        const MOST_NAMED: usize = 3;
-        let size = self
-            .factors
-            .iter()
-            .try_fold(1_usize, |size, factor| size.checked_mul(factor.levels.len()))?;
-        if size > self.points.len() * 2 {
-            return None;
-        }
-        let tried: Set<&[Option<Sym>]> = self.points.iter().map(|point| point.levels.as_slice()).collect();
-        let grid = self
-            .factors
-            .iter()
-            .map(|factor| factor.levels.iter().copied())
-            .multi_cartesian_product();
-        let untried = grid.filter(|levels| !tried.contains(levels.as_slice()));
-        Some(Holes {
-            count: size.saturating_sub(tried.len()),
-            first: untried.take(MOST_NAMED).map(|levels| self.name_of(&levels)).collect(),
-        })
-    }
-
-    fn name_of(&self, levels: &[Option<Sym>]) -> String {
-        let part = |(factor, level): (&Factor, &Option<Sym>)| {
-            level.map_or(naming::DEFAULT_LEVEL.into(), |level| phrase(&factor.key, &level))
-        };
-        self.factors.iter().zip(levels).map(part).join(", ")
     }
 
     /// One run of each point.

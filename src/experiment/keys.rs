@@ -199,8 +199,15 @@ pub fn is_under_readings(key: &str) -> bool {
     sections(key).any(|section| is_listed("measured measurements metrics stats statistics telemetry", section))
 }
 
+/// Whether a key stands in a section for what was set, as `config.threads` does.
+pub fn is_under_settings(key: &str) -> bool {
+    const NAMES: &str =
+        "config configuration cfg args arguments params parameters settings options hyperparameters hparams";
+    sections(key).any(|section| is_listed(NAMES, section))
+}
+
 /// The steps of a nested key before its last.
-pub fn sections(key: &str) -> impl Iterator<Item = &str> {
+fn sections(key: &str) -> impl Iterator<Item = &str> {
     key.rsplit('.').skip(1)
 }
 

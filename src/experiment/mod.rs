@@ -14,6 +14,7 @@
 pub mod assemble;
 mod design;
 mod factors;
+mod holes;
 pub mod keys;
 mod names;
 mod naming;
@@ -27,8 +28,9 @@ mod rules;
 mod sides;
 mod understand;
 
-pub use design::{Design, Holes, Series};
+pub use design::{Design, Series};
 pub use factors::{Factor, Follower};
+pub use holes::Holes;
 pub use naming::{DEFAULT_LEVEL, name_runs, phrase, short_level};
 pub use obstacles::{Difference, Obstacle};
 pub use pattern::{Pattern, PatternError};

@@ -20,6 +20,9 @@ pub fn phrase(key: &str, value: &str) -> String {
     if !is_bare {
         return shortened(value);
     }
+    if key == "gpus" && value.starts_with(|c: char| c.is_ascii_digit()) {
+        return format!("{value} GPU{}", if value == "1" { "" } else { "s" });
+    }
     format!("{} {}", keys::last_step(key).replace('_', " "), short_level(value))
 }
 

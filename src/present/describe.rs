@@ -1,10 +1,10 @@
-//! An experiment in words: "3 GPU counts × 2 request rates, 3 repeats each. 1 run failed: gpus 4, request rate 8."
+//! An experiment in words: "3 GPU counts × 2 request rates, 3 repeats each. 1 run failed: 4 GPUs, request rate 8."
 
 use itertools::Itertools;
 
 use super::format::{self, count};
 use crate::{
-    experiment::{Design, Factor, keys},
+    experiment::{Design, Factor, Holes, keys},
     model::{Map, Role, Run, Status},
 };
 
@@ -39,7 +39,7 @@ fn shape(design: &Design<'_>) -> String {
     }
     if factors.is_empty() {
         "One configuration".into()
-    } else if design.holes().is_some() {
+    } else if design.is_a_grid() {
         factors.join(" × ")
     } else {
         format!(
@@ -76,10 +76,10 @@ fn repeats(design: &Design<'_>) -> String {
 }
 
 fn holes(design: &Design<'_>) -> Option<String> {
-    let holes = design.holes().filter(|holes| holes.count > 0)?;
+    let Holes { named, others } = design.holes()?;
     Some(format!(
         "Not measured: {}.",
-        format::first_few(holes.first, holes.count, MOST_NAMED)
+        format::first_few(&named, named.len() + others, named.len())
     ))
 }
 

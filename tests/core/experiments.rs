@@ -110,8 +110,8 @@ fn a_part_that_mirrors_a_recorded_setting_is_that_setting() {
     };
     let report = report(&iproduct!([1, 2, 4], [1, 2], [1, 2, 3]).map(result).collect_vec());
     assert_eq!(sentence(&report), "3 GPU counts × 2 request rates, 3 repeats each.");
-    assert_eq!(series(&report), ["gpus 1: 2", "gpus 2: 2", "gpus 4: 2"]);
-    assert_eq!(report.runs()[0].name, "gpus 1, request rate 1, rep1");
+    assert_eq!(series(&report), ["1 GPU: 2", "2 GPUs: 2", "4 GPUs: 2"]);
+    assert_eq!(report.runs()[0].name, "1 GPU, request rate 1, rep1");
     assert_eq!(report.view.page, Page::Sweep);
 }
 
@@ -194,6 +194,11 @@ fn holes_failures_and_warm_ups_are_named() {
         "2 precisions × 3 concurrency levels, one run each. Not measured: bf16, concurrency 64. \
          1 run failed: bf16, concurrency 16. 1 warm-up run is set aside."
     );
+    let mut names = iproduct!(["phi", "gemma"], ["fp8", "bf16"], [4, 16])
+        .map(|(model, precision, load)| format!("{model}_{precision}_c{load}"))
+        .collect_vec();
+    names.retain(|name| !name.starts_with("phi_fp8"));
+    assert!(sentence(&report(&named(&names))).ends_with("Not measured: phi, fp8."));
     let sparse = named(&["tp1_bs1", "tp2_bs2", "tp4_bs4", "tp4_bs8", "tp8_bs8"]);
     assert_eq!(
         sentence(&report(&sparse)),

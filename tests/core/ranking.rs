@@ -163,3 +163,20 @@ fn the_front_holds_what_nothing_beats_on_both_axes() {
         [(1.0, 2.0), (3.0, 9.0)]
     );
 }
+
+#[test]
+fn own_metrics_are_ranked_the_way_that_their_names_point() {
+    let best = |columns: &str| {
+        answer(
+            &read(format!("build,requests,{columns}\nlow,8,1.5\nhigh,8,2.5\n")),
+            Page::Sweep,
+        )
+    };
+    for rate in ["tok_s", "tokens_per_second", "throughput"] {
+        assert!(best(rate).starts_with("Best: high"), "{rate}");
+    }
+    for cost in ["latency_s", "ms_per_token", "elapsed"] {
+        assert!(best(cost).starts_with("Best: low"), "{cost}");
+    }
+    assert_eq!(best("score"), "Choose a metric to maximise or minimise.");
+}

@@ -17,8 +17,6 @@ use crate::{
     stats,
 };
 
-const SECTIONS: &str =
-    "config configuration cfg args arguments params parameters settings options hyperparameters hparams";
 const FIRST_WORDS: &str = "num max n";
 const LAST_WORDS: &str = "len length size threads workers count dim depth layers heads";
 
@@ -97,12 +95,11 @@ enum Evidence {
 
 impl Evidence {
     fn of(key: &str) -> Self {
-        let is_in_section = keys::sections(key).any(|step| is_listed(SECTIONS, step));
         let words = key_words(keys::last_step(key));
         let starts_as_setting = words.first().is_some_and(|word| is_listed(FIRST_WORDS, word));
         let ends_as_setting = words.last().is_some_and(|word| is_listed(LAST_WORDS, word));
         match keys::meaning(key) {
-            _ if is_in_section => Self::Sure,
+            _ if keys::is_under_settings(key) => Self::Sure,
             Meaning::Workload | Meaning::Amount if keys::is_under_readings(key) => Self::None,
             Meaning::Marker | Meaning::Load | Meaning::Workload | Meaning::Amount => Self::Likely,
             Meaning::Setting => Self::Sure,

@@ -35,6 +35,12 @@ impl Finding {
         }
     }
 
+    /// One with a name of its own goes first, so that a bare one that says the same is the one left out. Of bare ones,
+    /// that which every name has gets the plain key.
+    fn precedence(&self) -> impl Ord + use<> {
+        keys::is_neutral(&self.key).then(|| self.column.contains(&None))
+    }
+
     /// A counter or a hash, which is a level or provenance by how it falls among the other dimensions.
     fn is_doubtful(&self) -> bool {
         matches!(self.reading, Reading::Counter(_)) || self.reading == Reading::Bare && self.key == "commit"
@@ -44,11 +50,7 @@ impl Finding {
 pub fn settle(group: &mut Group<'_>, findings: Vec<Finding>) {
     let mut settler = Settler::default();
     let mut doubtful = Vec::new();
-    // A finding with a name of its own goes first, so that a bare one that says the same is the one left out.
-    for finding in findings
-        .into_iter()
-        .sorted_by_key(|finding| keys::is_neutral(&finding.key))
-    {
+    for finding in findings.into_iter().sorted_by_key(Finding::precedence) {
         if finding.reading == Reading::Provenance {
             group.fill(finding.key, &finding.column);
         } else if let Some(mirror) = Mirror::find(group, &finding) {

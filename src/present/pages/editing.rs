@@ -47,7 +47,7 @@ pub fn write(sheet: &mut Sheet<'_>, runs: &[&Run], tags: &Tags) {
         }
         sheet.push(Block::Controls(vec![
             conversion_menu(sheet.report, tags),
-            direction_menu(tags),
+            direction_menu(tags.keys().copied()),
         ]));
     });
 }
@@ -144,8 +144,8 @@ fn conversion_menu(report: &Report, tags: &Tags) -> Control {
     })
 }
 
-fn direction_menu(tags: &Tags) -> Control {
-    let own = tags.keys().filter(|tag| tag.known().is_none()).map(|tag| tag.metric);
+pub fn direction_menu(tags: impl Iterator<Item = Tag>) -> Control {
+    let own = tags.filter(|tag| tag.known().is_none()).map(|tag| tag.metric);
     let mut options = Vec::new();
     for metric in own.unique().take(MOST_OFFERED) {
         for way in Direction::ALL {

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::{Drawing, Sheet, columns::Columns, dimensions, editing, filters, groups, key_options, tag_options, trend};
 use crate::{
-    analysis::{self, Tags, unit_of},
+    analysis::{self, Tags, guess, sweep, unit_of},
     experiment::Design,
     model::{Role, Run, Status, Sym, Tag},
     present::{
@@ -30,6 +30,7 @@ pub fn write(sheet: &mut Sheet<'_>) {
     let metric = view
         .metric
         .filter(|tag| tags.contains_key(tag))
+        .or_else(|| sweep::default_gain(&runs, &report.directions))
         .or(columns.metrics.first().copied());
     if runs.is_empty() {
         sheet.push(Block::Answer("No run matches the filters.".into()));
@@ -154,7 +155,7 @@ fn charts(sheet: &mut Sheet<'_>, design: &Design<'_>, counted: &[&Run], metric: 
     });
     sheet.push(Block::Controls(vec![choose]));
     let unit = unit_of(tags, metric);
-    let sign = analysis::likely_direction(metric, unit, &sheet.report.directions).sign();
+    let sign = guess::likely_direction(metric, unit, &sheet.report.directions).sign();
     sheet.charts(|| {
         std::iter::once(bars(design, metric, &unit, sign))
             .chain(trend::plot(design, counted, metric, &unit))

@@ -8,7 +8,7 @@ use crate::{
     model::Sym,
     present::{
         Control, Widget, format,
-        pages::{Sheet, run_options},
+        pages::{Sheet, editing::direction_menu, run_options},
     },
     report::Side,
 };
@@ -28,6 +28,19 @@ pub fn all(sheet: &Sheet<'_>, contests: &[Contest<'_>]) -> Vec<Control> {
         view.sides.clone_from(&sides)
     }));
     controls.push(threshold_field(&sheet.view.thresholds));
+    let changes = contests[0]
+        .comparison
+        .pairs
+        .iter()
+        .take(1)
+        .flat_map(|compared| &compared.changes);
+    let own = changes
+        .map(|change| change.tag)
+        .filter(|tag| tag.known().is_none())
+        .collect_vec();
+    if !own.is_empty() {
+        controls.push(direction_menu(own.into_iter()));
+    }
     controls
 }
 

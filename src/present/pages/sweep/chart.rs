@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::{bound, placing::Placing};
 use crate::{
-    analysis::{Limit, Tags, direction, sweep},
+    analysis::{Limit, Tags, direction, guess, sweep},
     experiment::{self, Design, short_level},
     model::{Role, Run, Sym, Tag},
     present::{
@@ -44,7 +44,13 @@ impl<'a> Charts<'a> {
         let view = &report.view;
         let is_metric = |key: &Sym| tags.contains_key(&Tag::parse(key));
         let exists = |key: &Sym| is_metric(key) || runs.iter().any(|run| run.get(*key).is_some());
-        let usual_y = || sweep::default_gain(runs, &report.directions).or(tags.keys().next().copied());
+        let usual_y = || {
+            let any = guess::own_results(runs).chain(tags.keys().copied());
+            sweep::default_gain(runs, &report.directions)
+                .into_iter()
+                .chain(any)
+                .next()
+        };
         let y = view.y.filter(exists).or_else(|| usual_y().map(Sym::from))?;
         let swept = design.swept();
         let costs = view
@@ -144,7 +150,7 @@ impl<'a> Charts<'a> {
         }
     }
 
-    /// The line through the medians, and a small dot for each repeat.
+    /// A small dot for each repeat, and over them the line through the medians.
     fn line(&self, line: &experiment::Series<'_, '_>, colour: usize, axes: &Axes<'_>) -> [Series; 2] {
         let mut medians = Series::new(&line.name, colour, Style::Marked, []);
         let mut repeats = Vec::new();
@@ -162,7 +168,7 @@ impl<'a> Charts<'a> {
                 repeats.extend(axes.places(&point.runs));
             }
         }
-        [medians, Series::new("", colour, Style::Dots, repeats)]
+        [Series::new("", colour, Style::Dots, repeats), medians]
     }
 
     fn load_of(&self, run: &Run) -> String {

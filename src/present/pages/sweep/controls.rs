@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::{
-    analysis::{Limit, LimitError, Relation, Tags, likely_direction, rank::Objective, unit_of},
+    analysis::{Limit, LimitError, Relation, Tags, guess::likely_direction, rank::Objective, unit_of},
     model::{Direction, Sym, Tag},
     present::{Control, Widget, format, pages::tag_options},
     report::{Report, View},

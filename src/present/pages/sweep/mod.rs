@@ -32,19 +32,20 @@ pub fn write(sheet: &mut Sheet<'_>) {
     sheet.push(Block::Answer(goal.answer(&ranking, sweep::throughput(&runs))));
     dimensions::write_with_sentence(sheet, &design, &report.shown());
     sheet.push(Block::Notices(goal.caveats(&ranking, &design.workloads())));
-    let charts = chart::Charts::new(report, &design, &runs, &tags);
-    if !runs.is_empty() {
-        let mut goal_controls = controls::limits(report, &tags, sweep::default_cost(&runs));
-        goal_controls.extend(controls::objectives(report, &objectives, &tags));
-        sheet.push(Block::Controls(goal_controls));
+    if runs.is_empty() {
+        return filters::write(sheet, Vec::new());
     }
-    sheet.charts(|| charts.iter().flat_map(chart::Charts::drawings).collect());
-    filters::write(sheet, charts.as_ref().map(chart::Charts::controls).unwrap_or_default());
-    if !runs.is_empty() {
-        let plotted = charts.iter().flat_map(chart::Charts::plotted);
-        let shown = ranking::columns(report, &runs, &goal, plotted);
-        ranking::write(sheet, &ranking, &shown, &tags);
+    let mut goal_controls = controls::limits(report, &tags, sweep::default_cost(&runs));
+    goal_controls.extend(controls::objectives(report, &objectives, &tags));
+    filters::write(sheet, goal_controls);
+    let mut plotted = Vec::new();
+    if let Some(charts) = chart::Charts::new(report, &design, &runs, &tags) {
+        sheet.charts(|| charts.drawings());
+        sheet.push(Block::Controls(charts.controls()));
+        plotted.extend(charts.plotted());
     }
+    let shown = ranking::columns(report, &runs, &goal, plotted);
+    ranking::write(sheet, &ranking, &shown, &tags);
 }
 
 /// Such as `< 500 ms`.

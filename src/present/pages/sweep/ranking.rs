@@ -36,7 +36,7 @@ enum Field {
 }
 
 /// What the user asked about, and then what people usually do.
-pub fn columns(report: &Report, runs: &[&Run], goal: &Goal<'_>, plotted: impl Iterator<Item = Tag>) -> Vec<Tag> {
+pub fn columns(report: &Report, runs: &[&Run], goal: &Goal<'_>, plotted: Vec<Tag>) -> Vec<Tag> {
     let mut tags = goal.objectives.iter().map(|objective| objective.tag).collect_vec();
     tags.extend(goal.limits.iter().map(|limit| limit.tag));
     tags.extend(plotted);
