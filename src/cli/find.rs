@@ -63,7 +63,10 @@ pub fn find(paths: &[PathBuf], own_keys: bool) -> Vec<Found> {
             },
         )
     });
-    piped.into_iter().chain(roots.iter().flat_map(under)).collect()
+    let mut found = piped.into_iter().chain(roots.iter().flat_map(under)).collect_vec();
+    // The report puts files in this order anyway, but on one core.
+    found.par_sort_by(|(_, a), (_, b)| natord::compare(&a.path, &b.path));
+    found
 }
 
 /// A link is followed unless it leads into or above what is walked anyway: `latest` is not one more repeat.

@@ -2,7 +2,7 @@
 
 use std::{
     fs::File,
-    io::{self, Read},
+    io::{self, IsTerminal, Read},
     path::Path,
     time::Duration,
 };
@@ -22,7 +22,11 @@ pub fn read_all(files: &[Found]) -> Vec<Entry> {
     let style = ProgressStyle::with_template("{bar:40} {bytes} of {total_bytes}, {elapsed}")
         .unwrap_or_else(|_| ProgressStyle::default_bar());
     let bar = ProgressBar::hidden().with_style(style);
-    let progress = Progress { bar: &bar, files };
+    let progress = Progress {
+        bar: &bar,
+        files,
+        is_seen: io::stderr().is_terminal(),
+    };
     let entries = |(path, input): &Found| match path {
         Ok(path) => read(path, input, &progress).unwrap_or_else(|error| vec![unreadable(&input.path, &error)]),
         Err(error) => vec![unreadable(&input.path, error)],
@@ -43,12 +47,14 @@ fn unreadable(path: &str, error: &io::Error) -> Entry {
 struct Progress<'a> {
     bar: &'a ProgressBar,
     files: &'a [Found],
+    /// Standard error is a terminal.
+    is_seen: bool,
 }
 
 impl Progress<'_> {
     fn advance(&self, bytes: u64) {
         self.bar.inc(bytes);
-        if self.bar.elapsed() > Duration::from_millis(700) && self.bar.length().is_none() {
+        if self.is_seen && self.bar.elapsed() > Duration::from_millis(700) && self.bar.length().is_none() {
             self.bar.set_length(0);
             self.bar.set_length(
                 self.files

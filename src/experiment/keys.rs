@@ -249,5 +249,6 @@ pub fn is_repeat_word(word: &str) -> bool {
 
 /// Whether a word is in a list that has spaces between its words.
 pub fn is_listed(list: &str, word: &str) -> bool {
-    list.split_whitespace().any(|listed| listed.eq_ignore_ascii_case(word))
+    list.split_ascii_whitespace()
+        .any(|listed| listed.eq_ignore_ascii_case(word))
 }

@@ -1,6 +1,9 @@
 //! The one reader of formats that are only named fields.
 
-use super::settings::Place;
+use super::{
+    key_path::{around_statistic, ends_with_ignoring_case, is_named_by},
+    settings::Place,
+};
 use crate::{
     model::{Family, Grade, Input, Kind, Run, Stat, Tag, unit::scaled},
     source::json::{Json, Lookup},
@@ -40,27 +43,9 @@ impl Mapping {
         run.set("tool", self.tool);
         set_dimensions(&mut run, object, self.dimensions);
         for &(path, tag, factor) in self.records {
-            let Some((before, suffix)) = path.split_once("{}") else {
-                if let Some((path, value)) = path.split('|').find_map(|path| Some((path, object.number_at(path)?))) {
-                    run.measure(Tag::parse(tag), scaled(value, factor), &path.replace('>', "."));
-                }
-                continue;
-            };
-            let (parent, prefix) = before.rsplit_once('>').unwrap_or(("", before));
-            for (key, value) in if parent.is_empty() {
-                object.members()
-            } else {
-                object.members_at(parent)
-            } {
-                let lower = key.to_ascii_lowercase();
-                let stat = lower
-                    .strip_prefix(prefix)
-                    .and_then(|rest| rest.strip_suffix(suffix))
-                    .and_then(Stat::parse);
-                if let (Some(stat), Some(value)) = (stat, value.number()) {
-                    let key = format!("{parent}>{key}").replace('>', ".");
-                    run.measure(Tag::new(tag, stat), scaled(value, factor), key.trim_start_matches('.'));
-                }
+            match around_statistic(path) {
+                Some((start, end)) => measure_statistics(&mut run, object, Statistics { start, end }, tag, factor),
+                None => measure_one(&mut run, object, path, tag, factor),
             }
         }
         (self.then)(object, input, &mut run);
@@ -81,21 +66,48 @@ impl Mapping {
     pub fn keep_other_text(&self, object: &Json<'_>, run: &mut Run, ignored: &[&str]) {
         let mapped = self.paths().into_iter().flat_map(|paths| paths.split('|'));
         let known: Vec<&str> = mapped.chain(ignored.iter().copied()).collect();
-        let is_known = |key: &str| {
-            known.iter().any(|path| {
-                path.split_once("{}")
-                    .map_or(path.eq_ignore_ascii_case(key), |(_, end)| {
-                        key.to_lowercase().ends_with(end)
-                    })
-            })
-        };
-        for (key, value) in object.members().iter().filter(|(key, _)| !is_known(key)) {
+        for (key, value) in object.members() {
             // In a CSV file, numbers are text too.
             if let Json::Str(text) = value
                 && value.number().is_none()
+                && !known.iter().any(|step| is_named_by(step, key))
             {
                 run.set_if_missing(&key.to_lowercase(), text);
             }
+        }
+    }
+}
+
+fn measure_one(run: &mut Run, object: &Json<'_>, paths: &str, tag: &str, factor: f64) {
+    if let Some((path, value)) = paths.split('|').find_map(|path| Some((path, object.number_at(path)?))) {
+        run.measure(Tag::parse(tag), scaled(value, factor), &path.replace('>', "."));
+    }
+}
+
+/// A path before and after its `{}`.
+struct Statistics {
+    start: &'static str,
+    end: &'static str,
+}
+
+fn measure_statistics(run: &mut Run, object: &Json<'_>, path: Statistics, metric: &str, factor: f64) {
+    let (parent, prefix) = path.start.rsplit_once('>').unwrap_or(("", path.start));
+    let members = if parent.is_empty() {
+        object.members()
+    } else {
+        object.members_at(parent)
+    };
+    for (key, value) in members.iter().filter(|(key, _)| ends_with_ignoring_case(key, path.end)) {
+        let lower = key[..key.len() - path.end.len()].to_ascii_lowercase();
+        if let Some(stat) = lower.strip_prefix(prefix).and_then(Stat::parse)
+            && let Some(value) = value.number()
+        {
+            let origin = if parent.is_empty() {
+                key.to_string()
+            } else {
+                format!("{}.{key}", parent.replace('>', "."))
+            };
+            run.measure(Tag::new(metric, stat), scaled(value, factor), &origin);
         }
     }
 }

@@ -4,6 +4,7 @@ mod container;
 mod documents;
 mod indexed;
 mod intake;
+mod key_path;
 mod log;
 mod mapping;
 mod mlperf;

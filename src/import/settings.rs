@@ -1,5 +1,6 @@
 //! The settings that a tool records beyond the usual ones. They are kept aside until one of them varies.
 
+use super::key_path::is_named_by;
 use crate::{
     model::{Dimension, Run, SetBy, privacy},
     source::json::{Json, Lookup},
@@ -52,15 +53,6 @@ impl Place {
                 _ => keep_one(&format!("{parent}{name}").to_lowercase(), value, run),
             }
         }
-    }
-}
-
-/// A step such as `{}_ttft_ms` names every key with that ending.
-fn is_named_by(step: &str, key: &str) -> bool {
-    match step.split_once("{}") {
-        Some((_, "")) => false,
-        Some((_, ending)) => key.ends_with(ending),
-        None => step.eq_ignore_ascii_case(key),
     }
 }
 

@@ -86,7 +86,7 @@ impl Batch {
         let sources = runs.iter().flat_map(|run| &run.sources);
         let known = entries.iter().filter(|entry| matches!(entry.outcome, Outcome::Read(_)));
         Self {
-            fragments: Vec::new(),
+            fragments: Vec::with_capacity(entries.len()),
             room: MAX_RUNS.saturating_sub(runs.len()),
             loaded: sources.map(|source| (source.path, source.digest)).collect(),
             known_tops: known.map(|entry| top_folder(entry.path)).collect(),
