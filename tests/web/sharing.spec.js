@@ -58,18 +58,18 @@ test("a table copies as Markdown, a chart saves as SVG and PNG, and print drops 
   await folder(page, "samples/sweep");
   await button(page, "Copy as Markdown").click();
   await expect.poll(() => page.evaluate(() => navigator.clipboard.readText())).toContain("| 1 | fp8, concurrency 128 |");
-  expect((await download(page, button(page, "SVG"))).toString()).toContain("Time to first token p99 (ms)");
-  expect((await download(page, button(page, "PNG"))).subarray(1, 4).toString()).toBe("PNG");
+  expect((await download(page, button(page, "SVG").last())).toString()).toContain("Time to first token p99 (ms)");
+  expect((await download(page, button(page, "PNG").last())).subarray(1, 4).toString()).toBe("PNG");
   await page.emulateMedia({ media: "print" });
   await expect(page.getByLabel("Find")).toBeHidden();
-  await expect(page.locator("svg")).toBeVisible();
+  await expect(page.locator("svg").first()).toBeVisible();
 });
 
 test("#src= opens files from another host, and explains a failure", async ({ page, site }) => {
   const [open, closed] = [await serve(path("samples"), { headers: { "access-control-allow-origin": "*" } }), await serve(path("samples"))];
   site.allowed.push(open.url, closed.url);
   await page.goto(`${site.url}#src=${open.url}two-profiles/before.txt&src=${open.url}two-profiles/fused.txt`);
-  await expect(answer(page)).toContainText("fused.txt is better");
+  await expect(answer(page)).toContainText("fused is better");
   await page.goto(`${site.url}#src=${open.url}absent&src=${closed.url}nvprof/train.txt`);
   await expect(page.getByRole("alert").locator("p")).toHaveText([/answered 404/, /CORS/]);
   [open, closed].forEach((server) => server.close());
