@@ -104,13 +104,7 @@ fn error_rate(run: &mut Run) {
         .value(Tag::avg("request_count"))
         .or((run.status == Status::Failed).then_some(0.0));
     let percent = succeeded.map(|succeeded| 100.0 * failed / (failed + succeeded));
-    put(
-        run,
-        Tag::avg("request_error_rate"),
-        percent,
-        "failed / all requests",
-        false,
-    );
+    put(run, Tag::error_rate(), percent, "failed / all requests", false);
 }
 
 /// As a share of the tool's own throughput, whose span of time may not be that of the requests that we have.

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::compare::{Change, Compared, Comparison, Standing, Verdict};
 use crate::{
     experiment::Obstacle,
-    model::{Level, Status, Sym, Tag, keyed_enum},
+    model::{Level, Map, Status, Sym, Tag, keyed_enum},
 };
 
 keyed_enum!(
@@ -49,6 +49,7 @@ pub enum Cause {
     FileCutOff,
     NoMetric,
     Missing(Tag),
+    NotInBaseline(Tag),
     NoDirection(Tag),
     OtherUnit(Tag),
     Obstacle(Obstacle),
@@ -131,6 +132,17 @@ impl Gate {
         }
     }
 
+    /// A tag that the user named must have been judged somewhere.
+    fn weigh_tags(&mut self, comparison: &Comparison<'_>) {
+        let mut is_in_baseline: Map<Tag, bool> = Map::default();
+        for (_, change) in comparison.headlines() {
+            *is_in_baseline.entry(change.tag).or_default() |= change.values.baseline.is_some();
+        }
+        for (tag, _) in is_in_baseline.into_iter().filter(|(_, is_there)| !is_there) {
+            self.doubt("", Cause::NotInBaseline(tag));
+        }
+    }
+
     /// A loss that no pair shows by itself, and all show together.
     fn weigh_summaries(&mut self, comparison: &Comparison<'_>) {
         for summary in comparison
@@ -159,6 +171,7 @@ pub fn judge(comparison: &Comparison<'_>) -> Gate {
     for compared in &comparison.pairs {
         gate.weigh_pair(compared);
     }
+    gate.weigh_tags(comparison);
     gate.weigh_summaries(comparison);
     if comparison.pairs.is_empty() && gate.doubts.is_empty() {
         gate.doubt("", Cause::NoPair);
@@ -177,7 +190,8 @@ impl fmt::Display for Doubt {
             Cause::Broken(status) => write!(f, "this candidate run did not run validly ({}).", status.key()),
             Cause::FileCutOff => f.write_str("a file is damaged, and has lost runs."),
             Cause::NoMetric => f.write_str("there is no metric to judge by. Name one with --maximize or --minimize."),
-            Cause::Missing(tag) => write!(f, "{tag} is missing from the candidate."),
+            Cause::Missing(tag) => write!(f, "{tag} is missing from the candidate, or from some of its repeats."),
+            Cause::NotInBaseline(tag) => write!(f, "no baseline run has {tag}."),
             Cause::NoDirection(tag) => write!(f, "{tag} has no direction. Name it with --maximize or --minimize."),
             Cause::OtherUnit(tag) => write!(f, "{tag} has another unit on each side."),
             Cause::Obstacle(obstacle) => write!(f, "not comparable, as {obstacle}."),

@@ -1,51 +1,54 @@
 //! What the user's own metrics seem to be, by their names.
 //!
-//! A guess only picks a default that the user sees and can change: an axis, or which way an objective points. A verdict
-//! never rests on one.
+//! A guess only picks a default that the user sees and can change on the page, or withholds a win. No verdict of better
+//! or worse rests on one.
 
 use itertools::Itertools;
 
 use super::{Directions, direction};
 use crate::{
     experiment::keys::{self, is_listed},
-    model::{Direction, Run, Sym, Tag, privacy::key_words, unit},
+    model::{Direction, Record, Run, Stat, Sym, Tag, privacy::key_words, unit},
 };
 
-const TIMES: &str = "latency time duration elapsed ms us ns s sec secs seconds";
+const TIMES: &str = "latency time duration elapsed wall runtime ms us ns sec secs seconds";
 const LATENCIES: &str = "latency ttft tpot itl e2e";
 const OTHER_COSTS: &str = "memory mem cost price error errors loss perplexity power energy";
 const RATES: &str = "throughput tput tps qps rps fps speed speedup goodput bandwidth flops gflops tflops";
 const COUNTED: &str = "tok toks token tokens req reqs request requests sample samples images items ops";
 
 pub fn likely_direction(tag: Tag, unit: Sym, chosen: &Directions) -> Direction {
-    let is_named_a_cost = [TIMES, LATENCIES, OTHER_COSTS].iter().any(|list| has_word(tag, list));
-    let is_cost = unit == unit::MS || unit == unit::BYTES || is_named_a_cost && !is_rate(tag);
+    let is_a_cost = is_a_time(tag, unit) || unit == unit::BYTES || has_word(tag, OTHER_COSTS);
     match direction(tag, chosen) {
-        Direction::Neither if is_cost => Direction::Lower,
+        Direction::Neither if is_a_cost && !is_rate(tag) => Direction::Lower,
         Direction::Neither => Direction::Higher,
         stated => stated,
     }
 }
 
+/// Scripts write a time of 0 or −1 for what did not run.
+pub fn stands_for_no_time(record: &Record) -> bool {
+    let is_possible = record.value > 0.0 || record.value == 0.0 && record.tag.known().is_some();
+    !is_possible && record.tag.stat != Stat::Std && is_a_time(record.tag, record.unit) && !is_rate(record.tag)
+}
+
 pub fn throughput(runs: &[&Run]) -> Option<Tag> {
-    let rates = own_results(runs).filter(|tag| is_rate(*tag));
-    rates.min_by_key(|tag| {
-        (
-            is_an_extreme(*tag),
-            !has_word(*tag, "throughput"),
-            !has_word(*tag, "tok toks token tokens"),
-        )
-    })
+    likeliest(
+        own_results(runs).filter(|tag| is_rate(*tag)),
+        &["throughput", "tok toks token tokens"],
+    )
 }
 
 pub fn latency(runs: &[&Run]) -> Option<Tag> {
-    let times = own_results(runs).filter(|tag| !is_rate(*tag) && (has_word(*tag, LATENCIES) || has_word(*tag, TIMES)));
-    times.min_by_key(|tag| {
-        (
-            !has_word(*tag, LATENCIES),
-            is_an_extreme(*tag),
-            !has_word(*tag, "p99 p95"),
-        )
+    let times = own_results(runs).filter(|tag| is_a_time(*tag, Sym::default()) && !is_rate(*tag));
+    likeliest(times, &[LATENCIES, "p99 p95"])
+}
+
+/// The first tag that is no extreme, and has a word of as many of the lists as any, the earlier lists first.
+fn likeliest(tags: impl Iterator<Item = Tag>, preferred: &[&str]) -> Option<Tag> {
+    tags.min_by_key(|tag| {
+        let lacks = preferred.iter().map(|list| !has_word(*tag, list)).collect_vec();
+        (has_word(*tag, "min max std stddev peak"), lacks)
     })
 }
 
@@ -58,18 +61,18 @@ pub fn own_results(runs: &[&Run]) -> impl Iterator<Item = Tag> {
     own.filter(|tag| !runs.iter().filter_map(|run| run.value(*tag)).all_equal())
 }
 
-/// `throughput`, `tokens_per_second` or `tok_s`, but not `ms_per_token`.
-fn is_rate(tag: Tag) -> bool {
-    let words = key_words(&tag.metric);
-    let is_a_second = |word: &str| is_listed("s sec second", word);
-    let is_count_a_second =
-        |[before, word]: &[String; 2]| is_a_second(word) && (before == "per" || is_listed(COUNTED, before));
-    let is_a_time = has_word(tag, LATENCIES) || has_word(tag, "time");
-    has_word(tag, RATES) || words.array_windows().any(is_count_a_second) && !is_a_time
+fn is_a_time(tag: Tag, unit: Sym) -> bool {
+    unit == unit::MS || has_word(tag, TIMES) || has_word(tag, LATENCIES)
 }
 
-fn is_an_extreme(tag: Tag) -> bool {
-    has_word(tag, "min max std stddev peak")
+/// `throughput`, `tokens_per_second` or `tok_s`, but not `ms_per_token` or `request_latency_s`.
+fn is_rate(tag: Tag) -> bool {
+    let counts_a_second = |[before, word]: &[String; 2]| {
+        is_listed("s sec second", word) && (before == "per" || is_listed(COUNTED, before))
+    };
+    let is_named_a_time = has_word(tag, LATENCIES) || has_word(tag, "time");
+    let is_spelt_as_one = !is_named_a_time && key_words(&tag.metric).array_windows().any(counts_a_second);
+    is_spelt_as_one || has_word(tag, RATES)
 }
 
 fn has_word(tag: Tag, list: &str) -> bool {

@@ -31,7 +31,7 @@ pub fn of_run(run: &Run, directions: &Directions) -> Vec<Tag> {
         };
         tags.extend(run.records.iter().filter(may_lead).map(|record| record.tag));
         tags.extend(
-            run.record(Tag::avg("request_error_rate"))
+            run.record(Tag::error_rate())
                 .filter(|rate| rate.derived)
                 .map(|rate| rate.tag),
         );
@@ -49,7 +49,7 @@ fn of_serving(run: &Run) -> Vec<Tag> {
             tags.push(Tag::avg(metric));
         }
     }
-    tags.push(Tag::avg("request_error_rate"));
+    tags.push(Tag::error_rate());
     tags
 }
 

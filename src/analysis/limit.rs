@@ -114,10 +114,12 @@ impl Limit {
             .filter(|(kept, _)| known.is_none_or(|own| own == *kept))
             .ok_or_else(refusal)?;
         self.bound = unit::scaled(self.bound, factor);
+        if known.is_some() {
+            return Ok(());
+        }
         // A key such as `latency_s` keeps its file's unit.
         let suffix = tag.metric.rsplit_once('_').and_then(|(_, word)| unit::canonical(word));
         match suffix.filter(|(of_suffix, _)| *of_suffix == kept) {
-            _ if known.is_some() => {}
             Some((_, own_factor)) => self.bound /= own_factor,
             None => self.assumed_unit = Some(kept),
         }

@@ -7,7 +7,7 @@ use std::borrow::Cow;
 
 use itertools::Itertools;
 
-use super::Limit;
+use super::{Limit, guess};
 use crate::{
     experiment::{Design, Point, keys},
     model::{Run, Sym, Tag},
@@ -44,6 +44,17 @@ pub enum Setback {
     OverLimit,
 }
 
+impl Setback {
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::MostlyBroken => "repeats_failed",
+            Self::Errors(_) => "requests_failed",
+            Self::LimitUnmeasured => "not_measured",
+            Self::OverLimit => "over_limit",
+        }
+    }
+}
+
 pub struct Ranking<'a> {
     /// Best first.
     pub passing: Vec<Entrant<'a>>,
@@ -78,14 +89,17 @@ pub fn rank<'a>(design: &'a Design<'a>, objectives: &[Objective], limits: &[Limi
 fn score(run: &Run, objectives: &[Objective]) -> Option<f64> {
     let mut sum = 0.0;
     for objective in objectives {
-        let value = run.value(objective.tag)?;
+        let value = run
+            .record(objective.tag)
+            .filter(|record| !guess::stands_for_no_time(record))?
+            .value;
         sum += objective.weight * value.signum() * (value.abs() / FLOOR).ln_1p();
     }
     Some(sum)
 }
 
 fn setback(point: &Point<'_>, run: &Run, limits: &[Limit]) -> Option<Setback> {
-    let error_rate = Tag::avg("request_error_rate");
+    let error_rate = Tag::error_rate();
     let user_limits_errors = limits.iter().any(|limit| limit.tag == error_rate);
     let errors = run
         .value(error_rate)

@@ -122,6 +122,14 @@ impl<'a> Loader<'a> {
             )));
         }
         let keys = report.experiment().keys().collect_vec();
+        for key in self
+            .settings
+            .dimension
+            .iter()
+            .filter(|key| !keys.contains(&Sym::new(key)))
+        {
+            say("warning", &format!("No run has {key}, so --dimension changed nothing."));
+        }
         if let Some((key, _)) = self.settings.role.iter().find(|(key, _)| !keys.contains(key)) {
             let known = format::first_few(&keys, keys.len(), MOST_LINES);
             return Err(Error::said(format!(

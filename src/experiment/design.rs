@@ -6,7 +6,7 @@ use super::{
     Experiment, Point,
     factors::{self, Factor, Follower},
     keys::Meaning,
-    naming,
+    naming::{self, Layout},
 };
 use crate::model::{Map, Role, Run, Sym};
 
@@ -32,11 +32,12 @@ impl<'a> Design<'a> {
             .copied()
             .filter(|run| counts(run) || run.status.is_broken())
             .collect_vec();
-        let telling = experiment.telling(&tried);
-        let repeats = experiment.partition(&tried, &telling);
-        let firsts = repeats.firsts().into_iter().map(|at| tried[at]).collect_vec();
-        let factors = factors::choose(&firsts, &telling, experiment);
-        let names = naming::by_levels(&firsts, &factors.iter().collect_vec(), experiment);
+        let Layout {
+            repeats,
+            firsts,
+            factors,
+            names,
+        } = Layout::of(&tried, experiment);
         let mut points = Vec::with_capacity(firsts.len());
         for (first, name) in firsts.iter().zip(names) {
             points.push(Point {
@@ -108,19 +109,9 @@ impl<'a> Design<'a> {
     pub fn series(&self, along: &[Sym]) -> Vec<Series<'_, 'a>> {
         let measured = self.points.iter().filter(|point| !point.runs.is_empty()).collect_vec();
         let firsts = measured.iter().map(|point| point.runs[0]).collect_vec();
-        let moving = self.experiment.partition(&firsts, along);
-        // A chart may run along a dimension that only mirrors a factor.
-        let is_moving = |key: Sym| {
-            along.contains(&key)
-                || along.len() == 1
-                    && moving == self.experiment.partition(&firsts, &[key])
-                    && self.factors.iter().all(|factor| factor.key != along[0])
-        };
-        let across = self
-            .factors
-            .iter()
-            .filter(|factor| !is_moving(factor.key))
-            .collect_vec();
+        let mirrored = self.mirrored_by(along, &firsts);
+        let is_across = |factor: &&Factor| !along.contains(&factor.key) && mirrored != Some(factor.key);
+        let across = self.factors.iter().filter(is_across).collect_vec();
         let lines = self
             .experiment
             .partition(&firsts, &across.iter().map(|factor| factor.key).collect_vec());
@@ -131,6 +122,16 @@ impl<'a> Design<'a> {
             points: members.into_iter().map(|at| measured[at]).collect(),
         };
         names.into_iter().zip(lines.members()).map(series).collect()
+    }
+
+    /// A chart may run along a dimension that is no factor, but has the levels of one.
+    fn mirrored_by(&self, along: &[Sym], runs: &[&Run]) -> Option<Sym> {
+        let mut keys = self.factors.iter().map(|factor| factor.key);
+        if keys.clone().any(|key| along.contains(&key)) {
+            return None;
+        }
+        let levels = self.experiment.partition(runs, along);
+        keys.find(|key| self.experiment.partition(runs, &[*key]) == levels)
     }
 
     /// One run of each point.

@@ -78,24 +78,34 @@ pub fn followers(runs: &[&Run], factors: &[Factor], experiment: &Experiment) -> 
     keys.into_iter().take(MOST_CANDIDATES).map(follower).collect()
 }
 
-/// In order of preference. What the user put into the names is what the user varied.
+/// Of keys that say the same, the least by these reasons, in their order, becomes the factor.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Drawbacks {
+    weakness: Option<Meaning>,
+    is_private: bool,
+    /// What the user put into the names is what the user varied.
+    is_only_recorded: bool,
+    is_unknown: bool,
+}
+
+impl Drawbacks {
+    fn of(key: Sym, experiment: &Experiment) -> Self {
+        let meaning = experiment.meaning(key);
+        Self {
+            weakness: meaning.is_weak().then_some(meaning),
+            is_private: experiment.is_private(key),
+            is_only_recorded: matches!(experiment.set_by(key), SetBy::File | SetBy::Settings),
+            is_unknown: meaning == Meaning::Unknown,
+        }
+    }
+}
+
+/// In order of preference.
 fn candidates(runs: &[&Run], telling: &[Sym], experiment: &Experiment) -> Vec<Candidate> {
-    let by_name = |key: &Sym| {
-        let is_by_user = matches!(experiment.set_by(*key), SetBy::Names | SetBy::User);
-        let meaning = experiment.meaning(*key);
-        (
-            meaning.is_weak().then_some(meaning),
-            experiment.is_private(*key),
-            !is_by_user,
-            meaning == Meaning::Unknown,
-        )
-    };
-    let mut keys = telling
-        .iter()
-        .copied()
-        .sorted_by_key(by_name)
-        .take(MOST_CANDIDATES)
-        .collect_vec();
+    let mut keys = telling.to_vec();
+    keys.sort_by_key(|key| Drawbacks::of(*key, experiment));
+    keys.truncate(MOST_CANDIDATES);
+    // A key that every run has names them all, so it goes before any that some lack.
     keys.sort_by_cached_key(|key| {
         runs.iter()
             .any(|run| run.get(*key).is_none() && !run.records.is_empty())
@@ -135,9 +145,8 @@ fn is_composite(whole: &Candidate, all: &[Candidate]) -> bool {
     let parts = parts.unique_by(|part| &part.classes).collect_vec();
     let combinations = parts.iter().map(|part| part.count).fold(1, usize::saturating_mul);
     let is_a_grid = parts.len() > 1 && whole.levels.count * 2 > combinations;
-    whole.role != Role::Load
-        && is_a_grid
-        && Partition::join(whole.levels.classes.len(), parts).count == whole.levels.count
+    let is_a_number = whole.role == Role::Load || keys::numeric(&whole.key).is_some();
+    !is_a_number && is_a_grid && Partition::join(whole.levels.classes.len(), parts).count == whole.levels.count
 }
 
 /// Where each model has one micro-batch size, the model is the factor.

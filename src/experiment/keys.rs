@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use crate::model::{Map, Role, privacy::key_words};
 
+/// In order, from what most surely tells runs apart to what never does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Meaning {
     /// How hard the system was driven.
@@ -42,6 +43,21 @@ impl Meaning {
     /// Whether it is a factor only if nothing better tells the runs apart.
     pub fn is_weak(self) -> bool {
         self >= Self::Amount
+    }
+
+    /// Whether somebody set it, as opposed to a name, a circumstance or provenance.
+    pub fn was_set(self) -> bool {
+        self <= Self::Amount
+    }
+
+    /// Whether it is what was set, or the user's name for that.
+    pub fn was_set_or_named(self) -> bool {
+        self <= Self::Label
+    }
+
+    /// Whether it says what was asked of the system, which both sides of a pair must share.
+    pub fn is_asked(self) -> bool {
+        matches!(self, Self::Load | Self::Workload)
     }
 }
 
@@ -102,6 +118,7 @@ const NUMERIC: &[Known] = &[
     known("processes", Meaning::Setting, "process count", "procs nprocs nproc ranks"),
     known("rank", Meaning::Setting, "rank", ""),
     known("block_size", Meaning::Setting, "block size", "blocksize"),
+    known("gpu_memory_utilization", Meaning::Setting, "memory share", "gmu mem_fraction mem_fraction_static"),
     known("num_prompts", Meaning::Amount, "prompt count", "prompts num_requests n_requests request_count nreq"),
 ];
 
@@ -139,9 +156,9 @@ const TEXTUAL: &[Known] = &[
     known("id", Meaning::Id, "id",
         "run run_id uuid guid job job_id task_id exp_id experiment_id benchmark_id session_id profile file filename run_folder"),
     known("repeat", Meaning::Marker, "repeat",
-        "rep repetition replicate trial attempt iteration iter round seed"),
+        "rep repetition replicate trial attempt seed"),
     known("date", Meaning::Incidental, "date",
-        "time datetime ts pid status state outcome partial success cli_command log_dir location accuracy busy_gpus"),
+        "datetime ts pid status partial success cli_command log_dir busy_gpus"),
 ];
 
 /// A numeric setting by any of its names, in lower case.
@@ -237,6 +254,11 @@ pub fn meaning(key: &str) -> Meaning {
         [.., "version" | "image" | "driver" | "release"] => Meaning::Circumstance,
         _ => Meaning::Unknown,
     }
+}
+
+/// Whether a key numbers repeats if its values count up, and is a setting if they do not.
+pub fn may_number_repeats(key: &str) -> bool {
+    is_listed("iter iteration round pass", last_step(key))
 }
 
 /// Words that mark a repeat beside any number.

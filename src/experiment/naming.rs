@@ -125,6 +125,32 @@ impl Namer {
     }
 }
 
+/// Runs as sets of repeats, each with its name.
+pub struct Layout<'a> {
+    pub repeats: Partition,
+    /// One run of each set.
+    pub firsts: Vec<&'a Run>,
+    pub factors: Vec<Factor>,
+    /// Empty where there is only one set.
+    pub names: Vec<String>,
+}
+
+impl<'a> Layout<'a> {
+    pub fn of(runs: &[&'a Run], experiment: &Experiment) -> Self {
+        let telling = experiment.telling(runs);
+        let repeats = experiment.partition(runs, &telling);
+        let firsts = repeats.firsts().into_iter().map(|at| runs[at]).collect_vec();
+        let factors = factors::choose(&firsts, &telling, experiment);
+        let names = by_levels(&firsts, &factors.iter().collect_vec(), experiment);
+        Self {
+            repeats,
+            firsts,
+            factors,
+            names,
+        }
+    }
+}
+
 /// Names the runs that the user has not.
 pub fn name_runs(runs: &mut [Run], experiment: &Experiment) {
     let mut by_kind: Map<Kind, Vec<usize>> = Map::default();
@@ -146,18 +172,11 @@ pub fn name_runs(runs: &mut [Run], experiment: &Experiment) {
 }
 
 fn names_within_kind(runs: &[&Run], experiment: &Experiment) -> Vec<String> {
-    let telling = experiment.telling(runs);
-    let repeats = experiment.partition(runs, &telling);
-    let firsts = repeats.firsts().into_iter().map(|at| runs[at]).collect_vec();
-    let factors = factors::choose(&firsts, &telling, experiment);
-    let points = by_levels(&firsts, &factors.iter().collect_vec(), experiment);
-    let mut namer = Namer::new(Partition::by(
-        repeats
-            .classes
-            .iter()
-            .zip(runs)
-            .map(|(class, run)| (class, is_aside(run))),
-    ));
+    let Layout {
+        repeats, names: points, ..
+    } = Layout::of(runs, experiment);
+    let statuses = runs.iter().map(|run| aside_status(run));
+    let mut namer = Namer::new(Partition::by(repeats.classes.iter().zip(statuses)));
     for key in repeat_keys(runs, experiment) {
         if !namer.is_done() {
             namer.split(key, &runs.iter().map(|run| run.get(key)).collect_vec());
@@ -171,7 +190,7 @@ fn names_within_kind(runs: &[&Run], experiment: &Experiment) -> Vec<String> {
             parts.push(own_name(run));
         }
         parts.extend(
-            is_aside(run)
+            aside_status(run)
                 .filter(|_| runs.len() > 1)
                 .map(|status| status.key().into()),
         );
@@ -181,22 +200,21 @@ fn names_within_kind(runs: &[&Run], experiment: &Experiment) -> Vec<String> {
 }
 
 /// The status of a run that was never meant as a repeat of its neighbours.
-fn is_aside(run: &Run) -> Option<Status> {
+fn aside_status(run: &Run) -> Option<Status> {
     Some(run.status).filter(|status| *status != Status::Valid && !status.is_broken())
 }
 
-/// What tells repeats apart, the shortest first.
+/// What tells repeats apart: a marker if there is one, since that is the shortest.
 fn repeat_keys(runs: &[&Run], experiment: &Experiment) -> Vec<Sym> {
     let mut keys = experiment.varying(runs, &[Role::Provenance]);
     keys.retain(|key| !experiment.is_private(*key) && *key != "status");
-    keys.sort_by_key(|key| {
-        (
-            experiment.meaning(*key) != Meaning::Marker,
-            *key != "run",
-            *key != "date",
-            *key != "file",
-        )
-    });
+    let usual = |key: &Sym| {
+        ["run", "date", "file"]
+            .iter()
+            .position(|usual| key == usual)
+            .unwrap_or(usize::MAX)
+    };
+    keys.sort_by_key(|key| (experiment.meaning(*key) != Meaning::Marker).then(|| usual(key)));
     keys
 }
 
@@ -210,8 +228,10 @@ pub fn own_name(run: &Run) -> String {
     if !name.is_empty() {
         return name;
     }
-    let file = run.path().rsplit('/').next().filter(|file| !file.is_empty());
-    file.or(run.dimension("tool").map(Sym::as_str)).unwrap_or("run").into()
+    run.file_name()
+        .or(run.dimension("tool").map(Sym::as_str))
+        .unwrap_or("run")
+        .into()
 }
 
 fn numbered_where_equal(names: &[String]) -> Vec<Sym> {

@@ -2,11 +2,12 @@
 
 use std::fmt;
 
-use super::{Experiment, Sides, keys::Meaning};
-use crate::{
-    model::{Role, Run, SetBy, Status, Sym, Tag},
-    stats,
+use super::{
+    Experiment, Sides,
+    keys::{self, Meaning},
+    point::median,
 };
+use crate::model::{Role, Run, SetBy, Status, Sym, Tag};
 
 const LENGTH_TOLERANCE: f64 = 0.1;
 const COMPLETED_TOLERANCE: f64 = 0.02;
@@ -41,7 +42,7 @@ impl Obstacle {
                     || matches!(tag.metric.as_str(), "inter_token_latency" | "interactivity")
             }
             Self::Asked(_) => true,
-            _ => tag.metric != "request_error_rate",
+            _ => tag != Tag::error_rate(),
         }
     }
 }
@@ -92,8 +93,7 @@ pub fn differences(runs: &Sides<Vec<&Run>>, experiment: &Experiment) -> Vec<Diff
 }
 
 pub fn find(runs: &Sides<Vec<&Run>>, differences: &[Difference], experiment: &Experiment) -> Vec<Obstacle> {
-    let firsts = runs.map(|runs| runs[0]);
-    let tools = firsts.map(|run| run.dimension("tool"));
+    let tools = runs.map(|runs| runs[0].dimension("tool").unwrap_or_default());
     let mut obstacles = Vec::new();
     for difference in differences {
         if changes_what_is_asked(difference, tools, experiment) {
@@ -102,30 +102,14 @@ pub fn find(runs: &Sides<Vec<&Run>>, differences: &[Difference], experiment: &Ex
             obstacles.push(Obstacle::TokenSource(*difference));
         }
     }
-    for of in ["input", "output"] {
-        let is_requested = firsts
-            .both()
-            .all(|run| run.dimension(&format!("{of}_length")).is_some());
-        let measured = medians(runs, &format!("{of}_sequence_length")).filter(|_| !is_requested);
-        let apart =
-            measured.filter(|tokens| (tokens.candidate - tokens.baseline).abs() > tokens.baseline * LENGTH_TOLERANCE);
-        obstacles.extend(apart.map(|tokens| Obstacle::Length { of, tokens }));
+    obstacles.extend(["input", "output"].into_iter().filter_map(|of| other_length(runs, of)));
+    let sent_as_many = differences
+        .iter()
+        .all(|difference| experiment.meaning(difference.key) != Meaning::Amount);
+    if sent_as_many && tools.both().all(|tool| *tool == "sglang") {
+        obstacles.extend(fewer_completed(runs));
     }
-    let is_tool = |name: &str| tools.map(|tool| tool.is_some_and(|tool| tool == name));
-    if is_tool("sglang").candidate
-        && differences
-            .iter()
-            .all(|it| experiment.meaning(it.key) != Meaning::Amount)
-    {
-        let fewer = medians(runs, "request_count")
-            .filter(|counts| counts.candidate < counts.baseline * (1.0 - COMPLETED_TOLERANCE));
-        obstacles.extend(
-            fewer
-                .filter(|_| is_tool("sglang").baseline)
-                .map(Obstacle::FewerCompleted),
-        );
-    }
-    if is_tool("ncu").baseline != is_tool("ncu").candidate {
+    if (tools.baseline == "ncu") != (tools.candidate == "ncu") {
         obstacles.push(Obstacle::Replay);
     }
     if runs.both().flatten().any(|run| run.status == Status::Incomplete) {
@@ -134,29 +118,37 @@ pub fn find(runs: &Sides<Vec<&Run>>, differences: &[Difference], experiment: &Ex
     obstacles
 }
 
-fn changes_what_is_asked(difference: &Difference, tools: Sides<Option<Sym>>, experiment: &Experiment) -> bool {
+fn changes_what_is_asked(difference: &Difference, tools: Sides<Sym>, experiment: &Experiment) -> bool {
+    let meaning = experiment.meaning(difference.key);
     let is_recorded = experiment.set_by(difference.key) != SetBy::Names;
-    let Some(levels) = difference.levels.complete() else {
+    if difference.levels.complete().is_none() {
         // One tool leaves a load out only where it has no limit. Another may just not record it.
-        let is_one_tool = tools.baseline.is_some() && tools.baseline == tools.candidate;
-        return is_one_tool && is_recorded && experiment.meaning(difference.key) == Meaning::Load;
-    };
-    match experiment.meaning(difference.key) {
+        let is_one_tool = !tools.baseline.is_empty() && tools.baseline == tools.candidate;
+        return is_one_tool && is_recorded && meaning == Meaning::Load;
+    }
+    match meaning {
         Meaning::Load => experiment.role(difference.key) == Role::Load,
-        // `benchmark_old` and `benchmark_new` name builds.
-        Meaning::Workload => {
-            is_recorded
-                || levels
-                    .both()
-                    .all(|level| level.starts_with(|c: char| c.is_ascii_digit()))
-                    && difference.key.contains("len")
-        }
+        // `benchmark_old` and `benchmark_new` name builds, but a length or a known data set is a workload anywhere.
+        Meaning::Workload => is_recorded || keys::numeric(&difference.key).is_some() || difference.key == "dataset",
         _ => false,
     }
 }
 
+/// Where both sides asked for a length, that has been compared already.
+fn other_length(runs: &Sides<Vec<&Run>>, of: &'static str) -> Option<Obstacle> {
+    let is_requested = runs
+        .both()
+        .all(|runs| runs[0].dimension(&format!("{of}_length")).is_some());
+    let tokens = medians(runs, &format!("{of}_sequence_length"))?;
+    let are_apart = (tokens.candidate - tokens.baseline).abs() > tokens.baseline * LENGTH_TOLERANCE;
+    (are_apart && !is_requested).then_some(Obstacle::Length { of, tokens })
+}
+
+fn fewer_completed(runs: &Sides<Vec<&Run>>) -> Option<Obstacle> {
+    let counts = medians(runs, "request_count")?;
+    (counts.candidate < counts.baseline * (1.0 - COMPLETED_TOLERANCE)).then_some(Obstacle::FewerCompleted(counts))
+}
+
 fn medians(runs: &Sides<Vec<&Run>>, metric: &str) -> Option<Sides<f64>> {
-    let tag = Tag::avg(metric);
-    runs.map(|runs| stats::median(runs.iter().filter_map(|run| run.value(tag)).collect()))
-        .complete()
+    runs.map(|runs| median(runs, Tag::avg(metric))).complete()
 }

@@ -13,9 +13,14 @@ use super::{
 };
 use crate::model::{Run, Set, Status, Sym, dimension};
 
-#[derive(Default)]
 pub struct Pairing<'a> {
     pub pairs: Vec<Pair<'a>>,
+    pub left_out: LeftOut<'a>,
+}
+
+/// The runs that no pair holds.
+#[derive(Default)]
+pub struct LeftOut<'a> {
     /// The runs that count, and have no partner that does.
     pub unpaired: Sides<Vec<&'a Run>>,
     /// The keys in which unpaired runs have levels that the other side lacks.
@@ -43,38 +48,38 @@ pub fn pair<'a>(sides: &Sides<Vec<&'a Run>>, experiment: &Experiment, counts: im
             .collect_vec()
     });
     let keys = pairing_keys(&tried, experiment);
-    let mut pairing = Pairing::default();
+    let mut left_out = LeftOut::default();
     let mut matched = Vec::new();
     for cell in cells(&tried, &keys, experiment) {
         let broken = cell.map(|runs| runs.iter().copied().filter(|run| !counts(run)).collect_vec());
         if broken.candidate.len() > broken.baseline.len() {
-            pairing.newly_broken.extend(&broken.candidate);
+            left_out.newly_broken.extend(&broken.candidate);
         }
-        pairing.broken.baseline.extend(broken.baseline);
-        pairing.broken.candidate.extend(broken.candidate);
+        left_out.broken.baseline.extend(broken.baseline);
+        left_out.broken.candidate.extend(broken.candidate);
         let usable = cell.map(|runs| usable(runs, &counts));
         if usable.both().all(|runs| !runs.is_empty()) {
             matched.push(usable);
         } else {
-            pairing
+            left_out
                 .unpaired
                 .baseline
                 .extend(usable.baseline.into_iter().filter(|run| counts(run)));
-            pairing
+            left_out
                 .unpaired
                 .candidate
                 .extend(usable.candidate.into_iter().filter(|run| counts(run)));
         }
     }
-    if !pairing.unpaired.baseline.is_empty() {
-        pairing.unshared = keys
+    if !left_out.unpaired.baseline.is_empty() {
+        left_out.unshared = keys
             .iter()
             .copied()
-            .filter(|key| overlap(&tried, *key, experiment) == Overlap::None)
+            .filter(|key| is_on_both(&tried, *key) && overlap(&tried, *key, experiment) == Overlap::None)
             .collect();
     }
-    pairing.pairs = named_pairs(matched, &keys, experiment);
-    pairing
+    let pairs = named_pairs(matched, &keys, experiment);
+    Pairing { pairs, left_out }
 }
 
 /// A cut-off run is shown where its side has nothing better. It gets no verdict.
@@ -114,6 +119,10 @@ fn cells<'a>(sides: &Sides<Vec<&'a Run>>, keys: &[Sym], experiment: &Experiment)
             .map(move |kind| cell.map(|runs| runs.iter().copied().filter(|run| run.kind == kind).collect()))
     };
     cells.into_iter().flat_map(by_kind).collect()
+}
+
+fn is_on_both(sides: &Sides<Vec<&Run>>, key: Sym) -> bool {
+    sides.both().all(|runs| runs.iter().any(|run| run.get(key).is_some()))
 }
 
 #[derive(PartialEq)]

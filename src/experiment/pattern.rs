@@ -35,10 +35,6 @@ pub struct Match<'a> {
 }
 
 impl Pattern {
-    pub fn keys(&self) -> &[Sym] {
-        &self.keys
-    }
-
     /// Matches whole names of a path, the innermost first. The file's extension may be left out of the pattern.
     pub fn find<'a>(&self, path: &'a str, stem_end: usize) -> Option<Match<'a>> {
         let folder_ends = path.rmatch_indices('/').map(|(at, _)| at);

@@ -34,7 +34,7 @@ impl<'a> Point<'a> {
     }
 
     pub fn median(&self, tag: Tag) -> Option<f64> {
-        stats::median(self.runs.iter().filter_map(|run| run.value(tag)).collect())
+        median(&self.runs, tag)
     }
 
     /// The one run, or a run made of each figure's median over the repeats.
@@ -62,11 +62,15 @@ impl<'a> Point<'a> {
     }
 }
 
+pub fn median(repeats: &[&Run], tag: Tag) -> Option<f64> {
+    stats::median(repeats.iter().filter_map(|run| run.value(tag)).collect())
+}
+
 fn middle(repeats: &[&Record]) -> Record {
     let values = repeats.iter().map(|record| record.value).collect_vec();
     let first = *repeats[0];
     // A median would hide the one repeat in which requests failed.
-    let (value, how) = if first.tag.metric == "request_error_rate" {
+    let (value, how) = if first.tag == Tag::error_rate() {
         (stats::mean(&values), "mean")
     } else {
         (stats::median(values).unwrap_or(first.value), "median")

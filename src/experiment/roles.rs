@@ -4,13 +4,10 @@ use itertools::Itertools;
 
 use super::{
     keys::{self, Meaning},
-    names::is_round,
     partition::{Partition, varying_keys},
+    rates,
 };
 use crate::model::{Map, Role, Run, Set, SetBy, Sym, dimension};
-
-/// Rates that a tool worked out from a measurement are one level within this factor.
-const NEAR_RATE: f64 = 1.03;
 
 /// What the dimensions of a report's runs are for. Every view uses this one account.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -52,7 +49,12 @@ impl Experiment {
             aliases: Map::default(),
         };
         let runs = runs.iter().collect_vec();
-        experiment.join_near_rates(&runs);
+        for key in experiment.true_loads() {
+            let joined = rates::join_near(&runs, key).into_iter();
+            experiment
+                .aliases
+                .extend(joined.map(|(value, level)| ((key, value), level)));
+        }
         experiment.find_load_followers(&runs, chosen);
         experiment
             .keys
@@ -123,29 +125,6 @@ impl Experiment {
         self.keys().filter(|key| self.role(*key) == Role::Load).collect()
     }
 
-    /// GuideLLM spreads its rates between two that it measures first, so no two sweeps have the same.
-    fn join_near_rates(&mut self, runs: &[&Run]) {
-        for key in self.true_loads() {
-            let is_a_rate = keys::is(&key, "request_rate");
-            let mut files: Map<Sym, Set<File>> = Map::default();
-            for run in runs {
-                if let Some(value) = run.get(key).filter(|value| is_a_rate || value.contains('.')) {
-                    files.entry(value).or_default().insert(File::of(run));
-                }
-            }
-            let rates = files.iter().filter_map(|(value, files)| Rate::new(*value, files));
-            let rates = rates.sorted_by(|a, b| a.number.total_cmp(&b.number)).collect_vec();
-            let mut start = 0;
-            for (at, rate) in rates.iter().enumerate().skip(1) {
-                if rates[start..at].iter().all(|earlier| rate.is_level_of(earlier)) {
-                    self.aliases.insert((key, rate.value), rates[start].value);
-                } else {
-                    start = at;
-                }
-            }
-        }
-    }
-
     /// A number that only follows the load, as the count of prompts does in most sweeps, must not cut its line.
     fn find_load_followers(&mut self, runs: &[&Run], chosen: &Map<Sym, Role>) {
         const MOST_TRIED: usize = 64;
@@ -202,44 +181,5 @@ impl Key {
             Role::Load => Meaning::Load,
             Role::Provenance => Meaning::Incidental,
         };
-    }
-}
-
-/// Two builds' files may have one path.
-#[derive(PartialEq, Eq, Hash)]
-struct File {
-    path: &'static str,
-    digest: Option<u64>,
-    origin: [Option<Sym>; 2],
-}
-
-impl File {
-    fn of(run: &Run) -> Self {
-        Self {
-            path: run.path(),
-            digest: run.sources.first().map(|source| source.digest),
-            origin: keys::ORIGINS.map(|key| run.dimension(key)),
-        }
-    }
-}
-
-struct Rate<'a> {
-    value: Sym,
-    number: f64,
-    files: &'a Set<File>,
-}
-
-impl<'a> Rate<'a> {
-    fn new(value: Sym, files: &'a Set<File>) -> Option<Self> {
-        let number = value.parse::<f64>().ok().filter(|number| number.is_finite())?;
-        Some(Self { value, number, files })
-    }
-
-    /// Two rates that people chose, or that stand in one file, are two levels however near.
-    fn is_level_of(&self, lower: &Self) -> bool {
-        let looks_chosen = |rate: &Self| rate.number.fract() == 0.0 || is_round(rate.number);
-        self.number <= lower.number * NEAR_RATE
-            && !(looks_chosen(self) && looks_chosen(lower))
-            && self.files.is_disjoint(lower.files)
     }
 }

@@ -65,6 +65,9 @@ fn entrant(entrant: &Entrant<'_>) -> Value {
     let mut item = json!(data::line(&entrant.run));
     item["name"] = json!(entrant.run.name);
     item["repeats"] = json!(entrant.point.runs.len());
+    if let Some(setback) = entrant.setback {
+        item["setback"] = json!(setback.key());
+    }
     item
 }
 

@@ -85,6 +85,10 @@ const PRIVATE_WORDS: &[&str] = &[
     "servers",
     "ips",
     "addresses",
+    "nodelist",
+    "pod",
+    "uname",
+    "invocation",
 ];
 
 /// What a key says about its value.
@@ -192,7 +196,32 @@ pub fn is_private(key: &str, value: &str) -> bool {
     let is_located = |word: &str| {
         path_start(word).is_some() || is_address(word) && !(word.parse::<Ipv4Addr>().is_ok() && names_software(key))
     };
-    by_key && value.parse::<f64>().is_err() || value.contains(['/', '\\', '.', ':']) && words(value).any(is_located)
+    let has_a_location = value.contains(['/', '\\', '.', ':']) && words(value).any(is_located);
+    by_key && value.parse::<f64>().is_err() || has_a_location || is_a_command(value) || is_a_login(value)
+}
+
+/// A program and then a flag. Flags alone, as in `-O3 --use_fast_math`, name a build.
+fn is_a_command(value: &str) -> bool {
+    value.contains(" --") && !value.starts_with('-')
+}
+
+/// `alice@node7`, but not `model@v2` or `pass@1`.
+fn is_a_login(value: &str) -> bool {
+    value.split_once('@').is_some_and(|(user, host)| {
+        let is_a_name = |text: &str| text.starts_with(|c: char| c.is_ascii_lowercase()) && !text.contains(['/', ' ']);
+        is_a_name(user)
+            && is_a_name(host)
+            && host.chars().filter(char::is_ascii_alphabetic).count() > 3
+            && !["main", "latest", "master"].contains(&host)
+    })
+}
+
+/// The host in PyTorch's usual name for a trace, `HOST_PID.TIME.pt.trace.json`.
+pub fn host_in_trace_name(name: &str) -> Option<&str> {
+    let (stem, _) = name.split_once(".pt.trace.json")?;
+    let (worker, time) = stem.rsplit_once('.')?;
+    let (host, pid) = worker.rsplit_once('_')?;
+    (time.parse::<u64>().is_ok() && pid.parse::<u32>().is_ok()).then_some(host)
 }
 
 /// Four numbers with dots are a version as often as an address.
@@ -237,6 +266,7 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 pub fn is_absolute_path(word: &str) -> bool {
     match word.as_bytes() {
         [b'/', next, ..] => next.is_ascii_alphanumeric() && !word.starts_with("/v1/") || b"._".contains(next),
+        [b'~', first, rest @ ..] if first.is_ascii_alphabetic() => rest.contains(&b'/'),
         [b'~', b'/', ..] | [b'\\', b'\\', ..] => true,
         [drive, b':', b'\\' | b'/', ..] => drive.is_ascii_alphabetic(),
         _ => false,

@@ -170,6 +170,10 @@ impl Run {
         self.sources.first().map_or("", |source| source.path.as_str())
     }
 
+    pub fn file_name(&self) -> Option<&'static str> {
+        self.path().rsplit('/').next().filter(|name| !name.is_empty())
+    }
+
     /// The file that holds a record, where that is known.
     pub fn file_of(&self, record: &Record) -> Option<Sym> {
         let source = self.sources.get(usize::from(record.source))?;

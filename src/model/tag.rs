@@ -80,6 +80,11 @@ impl Tag {
         Self::new(metric, Stat::Avg)
     }
 
+    /// The percentage of requests that failed, which is pooled and judged unlike any other figure.
+    pub fn error_rate() -> Self {
+        Self::avg("request_error_rate")
+    }
+
     pub fn on(self, gpu: Option<u16>) -> Self {
         Self { gpu, ..self }
     }

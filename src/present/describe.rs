@@ -32,7 +32,7 @@ fn shape(design: &Design<'_>) -> String {
         .factors
         .iter()
         .take(MOST_FACTORS)
-        .map(counted_levels)
+        .map(|factor| counted_levels(factor, &design.factors))
         .collect_vec();
     if design.factors.len() > MOST_FACTORS {
         factors.push(count(design.factors.len() - MOST_FACTORS, "more dimension"));
@@ -51,9 +51,14 @@ fn shape(design: &Design<'_>) -> String {
 }
 
 /// `3 GPU counts`, or `2 values of rack`.
-fn counted_levels(factor: &Factor) -> String {
+fn counted_levels(factor: &Factor, all: &[Factor]) -> String {
     let levels = factor.levels.len();
-    let key = factor.key.trim_end_matches(keys::IN_NAME);
+    // `model_in_name` counts models, unless `model` does.
+    let plain = factor
+        .key
+        .strip_suffix(keys::IN_NAME)
+        .filter(|plain| all.iter().all(|other| other.key != *plain));
+    let key = plain.unwrap_or(&factor.key);
     match keys::find(key).filter(|known| known.meaning.role() != Role::Provenance) {
         Some(known) => count(levels, known.noun),
         None if keys::is_neutral(&factor.key) => count(levels, factor.key.split('_').next().unwrap_or_default()),

@@ -5,12 +5,14 @@ mod contents;
 mod control;
 mod describe;
 pub mod format;
+mod import_summary;
 mod pages;
 mod table;
 
 pub use contents::contents;
 pub use control::{Action, Control, Widget};
-pub use pages::{explain, import_summary, render};
+pub use import_summary::import_summary;
+pub use pages::{explain, render};
 pub use table::{Header, Row, Shown, Table};
 
 use crate::model::Notice;
@@ -33,6 +35,11 @@ impl Screen {
         width: 1100,
         rows: 2000,
     };
+
+    /// A terminal or Markdown, which has no charts, controls or folds.
+    pub fn is_text(self) -> bool {
+        self.width == 0
+    }
 }
 
 #[derive(Clone)]

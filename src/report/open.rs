@@ -60,6 +60,7 @@ impl Report {
     /// The baseline, then the candidates. They are understood together, since one side's names can explain another's.
     pub fn comparing(contenders: Vec<Contender>) -> Self {
         let key = Sym::new(SIDE);
+        let own_key = Sym::new("own_side");
         let mut report = Self::default();
         let mut sides = Vec::new();
         for Contender {
@@ -69,6 +70,8 @@ impl Report {
         {
             let mut runs = Arc::unwrap_or_clone(mem::take(&mut other.runs));
             for run in &mut runs {
+                // The runs may have sides of their own, which must stay apart.
+                Rules::rename_in(run, key, own_key);
                 run.set_by(SetBy::User, &key, &name);
             }
             if sides.is_empty() {

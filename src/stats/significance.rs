@@ -85,7 +85,7 @@ impl Scatter {
     pub fn minus(self, part: Self) -> Self {
         Self {
             squares: (self.squares - part.squares).max(0.0),
-            freedom: self.freedom - part.freedom,
+            freedom: self.freedom.saturating_sub(part.freedom),
         }
     }
 

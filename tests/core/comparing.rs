@@ -3,7 +3,7 @@
 use itertools::{Itertools, iproduct};
 use perfdrop::{
     analysis::{compare::Verdict, gate::Outcome},
-    model::Tag,
+    model::{Direction, Tag},
     report::{
         Page, Report, file, link,
         share::{Choices, for_file, for_link},
@@ -221,6 +221,13 @@ fn errors_are_judged_as_counts() {
     assert_eq!(outcome(&tables(&run(1), &run(2))), Outcome::Passed);
     assert_eq!(outcome(&tables(&run(1), &run(200))), Outcome::Failed);
     assert_eq!(outcome(&tables(&run(0), &run(9000))), Outcome::Failed);
+    let short = |failed: u32| {
+        vllm(
+            1.0,
+            json!({ "num_prompts": 100, "completed": 100 - failed, "failed": failed }),
+        )
+    };
+    assert_eq!(outcome(&tables(&short(0), &short(5))), Outcome::Undecided);
 }
 
 #[test]
@@ -295,4 +302,73 @@ fn the_tests_give_textbook_values() {
     assert!((shift.p() - 0.05).abs() < 1e-4 && shift.interval(0.05).low.abs() < 1e-3);
     // 8 heads or more in 10 tosses.
     assert!((binomial_tail(8.0, 10.0, 0.5) - 56.0 / 1024.0).abs() < 1e-9);
+}
+
+#[test]
+fn a_candidate_does_not_pass_by_what_it_did_not_measure() {
+    let baseline = "run,returncode,correct,time_us\n1,0,true,100\n2,0,true,100.1\n3,0,true,99.9\n";
+    let judged = |candidate: &str, tags: &[&str]| {
+        let mut report = tables(baseline, candidate);
+        report.directions.insert("time_us".into(), Direction::Lower);
+        report.view.judged = tags.iter().copied().map(Tag::parse).collect();
+        outcome(&report)
+    };
+    assert_eq!(judged(baseline, &["time_us"]), Outcome::Passed);
+    assert_eq!(
+        judged(baseline, &["time_us", "request_latency_p95"]),
+        Outcome::Undecided
+    );
+    for last in ["0,true,", "0,true,0", "0,true,-1", "137,true,20", "0,false,20"] {
+        assert_eq!(
+            judged(&baseline.replace("0,true,99.9", last), &["time_us"]),
+            Outcome::Undecided,
+            "{last}"
+        );
+    }
+}
+
+#[test]
+fn a_link_remembers_what_was_asked_and_how_its_folders_were_dated() {
+    let as_link = |files: &[File]| {
+        report(&[file(
+            "link",
+            link::encode(&for_link(&report(files), Choices::default())).unwrap(),
+        )])
+    };
+    let asking = |length: u32| [file("result.json", vllm(1.0, json!({ "random_input_len": length })))];
+    assert_eq!(
+        outcome(&against(as_link(&asking(128)), report(&asking(128)))),
+        Outcome::Passed
+    );
+    assert_eq!(
+        outcome(&against(as_link(&asking(128)), report(&asking(4096)))),
+        Outcome::Undecided
+    );
+    let old = folder(
+        "outputs/2026-03-01",
+        &[("10-12-50/tp=1/result", 1.0), ("10-19-07/tp=2/result", 2.0)],
+    );
+    let new = folder(
+        "outputs/2026-03-02",
+        &[("09-02-11/tp=1/result", 1.0), ("09-13-45/tp=2/result", 2.0)],
+    );
+    assert_eq!(outcome(&against(as_link(&old), report(&new))), Outcome::Passed);
+}
+
+#[test]
+fn a_column_named_side_is_kept() {
+    let report = tables(
+        "side,request_latency_p50\nclient,100\nserver,10\n",
+        "side,request_latency_p50\nclient,80\nserver,30\n",
+    );
+    assert_eq!(
+        (pair_names(&report), outcome(&report)),
+        (vec!["client".into(), "server".into()], Outcome::Failed)
+    );
+}
+
+#[test]
+fn data_sets_that_only_names_tell_apart_are_not_compared() {
+    let report = of_files(&folder("old", &[("sharegpt", 1.0)]), &folder("new", &[("sonnet", 1.2)]));
+    assert!(doubts(&report).contains("dataset differs"));
 }

@@ -59,6 +59,20 @@ fn parts_of_names_that_vary_are_dimensions() {
             "variant=one|two_pools variant_2=long|short ×1",
         ),
         ("2xH100/out 8xH100/out", "gpus=2|8 ×1"),
+        ("x x_fp8 x_draft x_fp8_draft", "variant=-|draft precision=-|fp8 ×1"),
+        ("rtx_3090/out rtx_4090/out", "gpu=rtx-3090|rtx-4090 ×1"),
+        (
+            "gpt-4o-2024-05-13 gpt-4o-2024-08-06",
+            "model_version=2024-05-13|2024-08-06 ×1",
+        ),
+        ("tp1.20260301-101200 tp2.20260301-101700", "tp=1|2 ×1"),
+        ("lora_r8 lora_r64", "r=8|64 ×1"),
+        ("Tp1Run1 Tp1Run2 Tp2Run1 Tp2Run2", "tp=1|2 ×2"),
+        (
+            "001_eager_c4 002_eager_c16 003_graph_c4 004_graph_c16",
+            "variant=eager|graph concurrency=4|16 ×1",
+        ),
+        ("baseline fused graph_warmup", "variant=baseline|fused|graph_warmup ×1"),
         ("draft2v1 draft2v2 draft2v3", "version=v1|v2|v3 ×1"),
         ("plain_cache/out cache_tuned/out", "folder=plain|tuned ×1"),
     ] {
@@ -80,6 +94,20 @@ fn markers_stamps_and_ids_make_repeats() {
         ),
         ("20260601T025236Z/out 20260602T025301Z/out", "×2"),
         ("slurm-85275 slurm-85291", "×2"),
+        (
+            "021_fp8_run1 022_bf16_run1 023_fp8_run2 024_bf16_run2",
+            "precision=bf16|fp8 ×2",
+        ),
+        ("sweep_485275 sweep_485291", "×2"),
+        (
+            "node7_4123.1772360000123456789.pt.trace node7_4180.1772360100123456789.pt.trace",
+            "×2",
+        ),
+        (
+            "run-20260301_101248-9yzxotj3/out run-20260301_103053-1gy55ksa/out",
+            "×2",
+        ),
+        ("a/FP8_run1 a/fp8_run2 a/bf16_run1", "precision=bf16|fp8 ×2"),
     ] {
         assert_eq!(design_of_names(names), expected, "{names}");
     }
@@ -93,11 +121,25 @@ fn numbers_alone_make_no_repeats() {
         "size_20000 size_50000",
         "a_1 a_2",
         "fp16 fp32",
+        "clock_1410 clock_1980",
+        "pr-21345 pr-21377",
+        "mistral-2407 mistral-2411",
+        "cache_0_c4 cache_1_c4 cache_0_c16 cache_1_c16",
     ] {
         assert!(design_of_names(names).ends_with("×1"), "{names}");
     }
-    let unlike = folder("results", &[("a_1", 1.0), ("a_2", 2.0), ("b_1", 1.1), ("b_2", 2.1)]);
+    let unlike = folder("results", &[("a_1", 1.0), ("a_2", 1.2), ("b_1", 1.1), ("b_2", 1.35)]);
     assert!(design(&report(&unlike)).ends_with("×1"));
+    for names in [["gemm_11011", "gemm_13823"], ["deepseek-r1", "deepseek-r2"]] {
+        assert!(
+            design(&report(&folder("results", &[(names[0], 1.0), (names[1], 1.4)]))).ends_with("×1"),
+            "{names:?}"
+        );
+    }
+    assert_eq!(
+        design_of_names("spec_1_run1 spec_1_run2 spec_2_run1 spec_2_run2"),
+        "spec=1|2 ×2"
+    );
 }
 
 #[test]
@@ -157,12 +199,27 @@ fn a_label_or_the_token_totals_may_be_all_that_tells_runs_apart() {
     assert_eq!(stamped(&labels), "variant=base|tuned dataset=sharegpt|sonnet ×1");
     let totals = [128_000, 129_000, 2_000_000].map(|tokens| json!({ "total_input_tokens": tokens }));
     assert_eq!(stamped(&totals), "measured_input_length=130|2000 ×2");
+    let creeping = [100, 120, 145, 175, 210, 255].map(|length| json!({ "total_input_tokens": length * 1000 }));
+    assert_eq!(stamped(&creeping), "measured_input_length=120|180|260 ×2");
 }
 
 #[test]
 fn settings_in_a_table_are_told_from_counts_that_were_measured() {
     for (table, expected) in [
         ("threads,score\n1,5\n4,9\n", "threads=1|4 ×1"),
+        (
+            "clock_mhz,run,ms\n1005,1,9.1\n1005,2,9.2\n1410,1,7.1\n1410,2,7.3\n",
+            "clock_mhz=1005|1410 ×2",
+        ),
+        (
+            "kind,power_limit (W),ms\na,300,9.1\na,450,7.3\n",
+            "power_limit=300|450 ×1",
+        ),
+        ("tile,ms\n16,9.137\n48,7.352\n", "tile=16|48 ×1"),
+        ("state,score\ncold,1\nwarm,9\n", "state=cold|warm ×1"),
+        ("iter,score\n10,1.5\n1000,9.5\n", "iter=10|1000 ×1"),
+        ("iter,score\n1,1.5\n2,1.6\n3,1.4\n", "×3"),
+        ("time,score\n2026-03-01 10:12:50,1.5\n2026-03-01 10:14:07,1.6\n", "×2"),
         ("max_rank,score\n8,5\n64,9\n", "max_rank=8|64 ×1"),
         (
             "kind,tile,score\na,16,5.1\na,32,6.3\nb,16,7.7\nb,32,8.9\n",

@@ -76,6 +76,7 @@ fn what_mostly_failed_does_not_win_and_a_rare_error_costs_nothing() {
     assert!(with_failures(900).starts_with("Best: slow"));
     assert!(with_failures(1).starts_with("Best: fast"));
     let crashes = read("model,run,status,latency_ms\nfast,1,ok,5\nfast,2,CUDA OOM,1\nfast,3,timeout,1\nslow,1,ok,9\n");
+    assert!(best_by_least(read("kernel,time_us\nbroken,-1\nempty,0\nreal,7\n"), "time_us").starts_with("Best: real"));
     assert!(best_by_least(crashes, "latency_ms").starts_with("Best: slow"));
 }
 
@@ -107,6 +108,14 @@ fn where_gpu_counts_differ_the_winner_per_gpu_is_given_too() {
             Page::Sweep
         ),
         "Best: tp 4, with output throughput 1,920 tokens/s. GPU counts differ: per GPU the best is tp 2, with 800 tokens/s."
+    );
+    let replicated = answer(
+        &report(&folder("sweep", &[("tp2", 1.0), ("tp2_dp2", 1.8)])),
+        Page::Sweep,
+    );
+    assert!(
+        replicated.ends_with("per GPU the best is default, with 320 tokens/s."),
+        "{replicated}"
     );
 }
 

@@ -126,6 +126,34 @@ fn private_values_are_known_by_any_usual_key_and_labels_are_not() {
 }
 
 #[test]
+fn hosts_in_names_and_commands_under_any_key_stay_private() {
+    let named_for = |host: &str| {
+        file(
+            &format!("runs/{host}.json"),
+            vllm(1.0, serde_json::json!({ "hostname": host })),
+        )
+    };
+    let sets = [
+        vec![named_for("planted-paris"), named_for("hera-planted")],
+        folder("runs", &[("planted.acme.com/out", 1.0), ("hera.planted.com/out", 2.0)]),
+        vec![file(
+            "planted-node_4100.1772360000123456789.pt.trace.json",
+            &files("samples/pytorch")[0].1,
+        )],
+        vec![file(
+            "own.json",
+            r#"{"n": 1, "launch": "serve --host planted", "worker": "alice@planted", "ckpt": "~planted/m"}"#,
+        )],
+    ];
+    for files in sets {
+        let shared = for_link(&report(&files), Choices::default());
+        let stored = String::from_utf8(file::encode(&shared)).unwrap() + &text(&shared);
+        assert!(!stored.contains("planted"), "{stored}");
+        assert_eq!(shared.design().points.len(), files.len());
+    }
+}
+
+#[test]
 fn a_recipient_sees_the_senders_view() {
     for folder in ["sweep", "two-profiles", "pytorch", "requests", "mlperf"] {
         for mut report in views(&report(&files(format!("samples/{folder}")))) {

@@ -69,6 +69,8 @@ pub struct Change {
     /// How many more repeats a side would settle it; `None` where it is settled, or no feasible number would.
     pub more_repeats: Option<usize>,
     pub(super) evidence: Evidence,
+    /// All the baseline's repeats have the figure, and not all the candidate's.
+    pub(super) is_patchy: bool,
 }
 
 impl Change {
@@ -85,6 +87,7 @@ impl Change {
             standing: Standing::Unsettled,
             more_repeats: None,
             evidence: Evidence::None,
+            is_patchy: false,
         }
     }
 

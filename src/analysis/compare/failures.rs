@@ -6,10 +6,6 @@ use crate::{
     stats::significance::binomial_tail,
 };
 
-pub fn rate_tag() -> Tag {
-    Tag::avg("request_error_rate")
-}
-
 /// Over all the repeats of one side.
 #[derive(Clone, Copy, Default)]
 pub struct Failures {
@@ -23,7 +19,7 @@ impl Failures {
         let mut all = Self::default();
         for run in runs {
             let succeeded = run.value(Tag::avg("request_count"))?;
-            let failed = match (run.value(Tag::avg("error_request_count")), run.value(rate_tag())) {
+            let failed = match (run.value(Tag::avg("error_request_count")), run.value(Tag::error_rate())) {
                 (Some(failed), _) => failed,
                 (None, Some(percent)) => succeeded * percent / (100.0 - percent),
                 (None, None) => 0.0,
@@ -49,13 +45,25 @@ impl Sides<Failures> {
         (2.0 * binomial_tail(higher.failed, self.baseline.failed + self.candidate.failed, share)).min(1.0)
     }
 
-    /// The relative change in the share of requests that succeeded.
-    pub fn change_in_success(&self) -> f64 {
+    /// The fraction by which the share of requests that succeeded fell.
+    pub fn success_lost(&self) -> f64 {
         let succeeded = self.map(|side| 100.0 - side.percent());
         if succeeded.baseline > 0.0 {
-            succeeded.candidate / succeeded.baseline - 1.0
+            1.0 - succeeded.candidate / succeeded.baseline
         } else {
             0.0
+        }
+    }
+
+    /// The one-sided 95% bound of that, if it fell at all.
+    pub fn most_success_lost(&self) -> f64 {
+        const NORMAL_95: f64 = 1.645;
+        let lost = self.success_lost();
+        let variance: f64 = self.both().map(|side| side.failed / side.sent.powi(2)).sum();
+        if lost > 0.0 {
+            lost + NORMAL_95 * variance.sqrt()
+        } else {
+            lost
         }
     }
 }

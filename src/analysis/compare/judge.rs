@@ -11,6 +11,8 @@ use super::{
 
 /// The chance that noise makes any figure of any pair a change. Half of it is for the worse.
 pub const FALSE_ALARMS: f64 = 0.04;
+/// That chance for the other metrics while no headline has moved, so that the two make 5%.
+const FURTHER_FALSE_ALARMS: f64 = 0.01;
 /// The chance that an interval misses, of which half is at the end that matters.
 const MISSES: f64 = 0.1;
 /// A smaller change is not worth a word, however sure.
@@ -20,9 +22,8 @@ const MOST_MORE_REPEATS: usize = 200;
 pub fn judge_all(changes: Vec<&mut Change>) {
     let (mut headlines, mut others): (Vec<_>, Vec<_>) = changes.into_iter().partition(|change| change.headline);
     judge_family(&mut headlines, FALSE_ALARMS);
-    // The other metrics are only called once a headline has moved, or they would double the false alarms.
     let has_moved = headlines.iter().any(|change| change.verdict.is_a_change());
-    judge_family(&mut others, if has_moved { FALSE_ALARMS } else { -1.0 });
+    judge_family(&mut others, if has_moved { FALSE_ALARMS } else { FURTHER_FALSE_ALARMS });
 }
 
 /// Bonferroni's correction, under which a worse candidate never makes another of its figures harder to call.
@@ -34,6 +35,10 @@ fn judge_family(changes: &mut [&mut Change], false_alarms: f64) {
         let Some(findings) = Findings::of(change, is_significant) else {
             continue;
         };
+        // The repeats that have the figure can show a regression, but cannot speak for those that lack it.
+        if change.is_patchy && findings.standing(change.threshold) != Standing::Past {
+            continue;
+        }
         change.verdict = findings.verdict(change.threshold);
         change.standing = findings.standing(change.threshold);
         if let Evidence::Repeats(test) = change.evidence
@@ -91,7 +96,10 @@ impl Findings {
             Evidence::Repeats(test) => Self::of_test(estimate, test, change.direction.sign(), is_significant),
             Evidence::Counts(_) if is_significant => Self::exactly(estimate, Certainty::Real),
             // A few more failures matter only as a share of the requests.
-            Evidence::Counts(failures) => Self::exactly(-failures.change_in_success(), Certainty::MayBeNoise),
+            Evidence::Counts(failures) => Self {
+                most: failures.most_success_lost(),
+                ..Self::exactly(failures.success_lost(), Certainty::MayBeNoise)
+            },
         })
     }
 

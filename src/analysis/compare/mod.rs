@@ -18,11 +18,11 @@ pub use summary::Summary;
 pub use thresholds::{Threshold, ThresholdError, Thresholds};
 
 use self::{change::Evidence, failures::Failures, noise::Noise};
-use super::{Directions, direction, headline};
+use super::{Directions, direction, guess, headline, unit_of};
 use crate::{
     experiment::{
         Sides,
-        pairing::{Pair, Pairing},
+        pairing::{LeftOut, Pair, Pairing},
     },
     model::{Direction, Run, Sym, Tag},
     stats,
@@ -41,8 +41,7 @@ pub struct Comparison<'a> {
     pub pairs: Vec<Compared<'a>>,
     /// For each headline metric.
     pub summaries: Vec<Summary>,
-    /// The runs that no pair holds. Its own list of pairs is empty.
-    pub left_out: Pairing<'a>,
+    pub left_out: LeftOut<'a>,
 }
 
 pub struct Compared<'a> {
@@ -51,10 +50,10 @@ pub struct Compared<'a> {
     pub changes: Vec<Change>,
 }
 
-pub fn compare<'a>(mut pairing: Pairing<'a>, criteria: Criteria<'_>) -> Comparison<'a> {
+pub fn compare<'a>(pairing: Pairing<'a>, criteria: Criteria<'_>) -> Comparison<'a> {
     let noise = Noise::of(&pairing.pairs);
     let mut pairs = Vec::new();
-    for pair in std::mem::take(&mut pairing.pairs) {
+    for pair in pairing.pairs {
         let changes = changes(&pair, criteria, &noise);
         pairs.push(Compared { pair, changes });
     }
@@ -62,7 +61,7 @@ pub fn compare<'a>(mut pairing: Pairing<'a>, criteria: Criteria<'_>) -> Comparis
     Comparison {
         summaries: summary::summarise(pairs.iter().flat_map(|compared| &compared.changes)),
         pairs,
-        left_out: pairing,
+        left_out: pairing.left_out,
     }
 }
 
@@ -110,7 +109,7 @@ fn changes(pair: &Pair<'_>, criteria: Criteria<'_>, noise: &Noise) -> Vec<Change
     let others = tags.keys().filter(|tag| !leading.contains(tag));
     let mut changes = Vec::with_capacity(tags.len());
     for &tag in leading.iter().chain(others) {
-        let unit = tags.get(&tag).map(|found| found.unit).unwrap_or_default();
+        let unit = unit_of(&tags, tag);
         let mut change = Change::new(
             tag,
             unit,
@@ -127,12 +126,8 @@ fn changes(pair: &Pair<'_>, criteria: Criteria<'_>, noise: &Noise) -> Vec<Change
 /// By the baseline, so that a candidate cannot pass by leaving a figure out.
 fn deciding_tags(runs: &Sides<Vec<&Run>>, criteria: Criteria<'_>) -> Vec<Tag> {
     let mut usual = headline::of_runs(&runs.baseline, criteria.directions);
-    if runs
-        .candidate
-        .iter()
-        .any(|run| run.record(failures::rate_tag()).is_some())
-    {
-        usual.push(failures::rate_tag());
+    if runs.candidate.iter().any(|run| run.record(Tag::error_rate()).is_some()) {
+        usual.push(Tag::error_rate());
     }
     criteria.thresholds.deciding(criteria.named, &usual)
 }
@@ -140,16 +135,18 @@ fn deciding_tags(runs: &Sides<Vec<&Run>>, criteria: Criteria<'_>) -> Vec<Tag> {
 /// Gives a change its values, and its evidence or the reason why it has none.
 fn measure(change: &mut Change, pair: &Pair<'_>, noise: &Noise) {
     let tag = change.tag;
-    let samples = pair
-        .runs
-        .map(|runs| runs.iter().filter_map(|run| run.value(tag)).collect_vec());
-    let failures = (tag == failures::rate_tag())
+    let samples = samples(&pair.runs, tag);
+    let failures = (tag == Tag::error_rate())
         .then(|| pair.runs.map(|runs| Failures::of(runs)).complete())
         .flatten();
     change.values = match failures {
         Some(failures) => failures.map(|side| Some(side.percent())),
         None => samples.map(|sample| stats::median(sample.clone())),
     };
+    let is_whole = |sample: &[f64], runs: &[&Run]| sample.len() == runs.len();
+    change.is_patchy = failures.is_none()
+        && is_whole(&samples.baseline, &pair.runs.baseline)
+        && !is_whole(&samples.candidate, &pair.runs.candidate);
     let is_obstructed = pair.obstacles.iter().any(|obstacle| obstacle.affects(tag));
     if change.values.complete().is_none() {
         change.verdict = Verdict::Missing;
@@ -162,6 +159,15 @@ fn measure(change: &mut Change, pair: &Pair<'_>, noise: &Noise) {
     } else {
         change.evidence = noise.test(tag, &samples).map_or(Evidence::Estimate, Evidence::Repeats);
     }
+}
+
+/// A time that the baseline took, and that is 0 or −1 in the candidate, was not measured.
+fn samples(runs: &Sides<Vec<&Run>>, tag: Tag) -> Sides<Vec<f64>> {
+    let mut records = runs.map(|runs| runs.iter().filter_map(|run| run.record(tag)).collect_vec());
+    if records.baseline.iter().all(|record| record.value > 0.0) {
+        records.candidate.retain(|record| !guess::stands_for_no_time(record));
+    }
+    records.map(|records| records.iter().map(|record| record.value).collect())
 }
 
 fn has_other_unit(pair: &Pair<'_>, tag: Tag, unit: Sym) -> bool {

@@ -55,11 +55,15 @@ impl Noise {
             .filter(|runs| runs.len() > 1)
         {
             let mut samples: Map<Tag, Vec<f64>> = Map::default();
-            for record in runs.iter().flat_map(|run| &run.records) {
+            for record in runs
+                .iter()
+                .flat_map(|run| &run.records)
+                .filter(|record| record.value > 0.0)
+            {
                 samples.entry(record.tag).or_default().push(record.value.ln());
             }
             for (tag, logs) in samples {
-                if logs.len() > 1 && logs.iter().all(|log| log.is_finite()) {
+                if logs.len() > 1 {
                     scatters.entry(tag).or_default().push(Scatter::of(&logs));
                 }
             }

@@ -33,7 +33,8 @@ pub struct Summary {
 
 pub fn summarise<'c>(changes: impl Iterator<Item = &'c Change>) -> Vec<Summary> {
     let mut by_tag: Map<Tag, Vec<&Change>> = Map::default();
-    for change in changes.filter(|change| change.headline && log_ratio(change).is_some()) {
+    for change in changes.filter(|change| change.headline && change.verdict.is_judged() && log_ratio(change).is_some())
+    {
         by_tag.entry(change.tag).or_default().push(change);
     }
     let false_alarms = FALSE_ALARMS / by_tag.len() as f64;

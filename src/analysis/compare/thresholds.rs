@@ -47,7 +47,8 @@ impl Thresholds {
         own.or(self.general).unwrap_or(Self::USUAL)
     }
 
-    /// The named tags or else the usual ones, and any that has a threshold of its own. Those alone, if no other is set.
+    /// The named tags or else the usual ones, and any that has a threshold of its own. Where there are only such
+    /// thresholds, the usual tags do not decide.
     pub fn deciding(&self, named: &[Tag], usual: &[Tag]) -> Vec<Tag> {
         let covers_usual = self.general.is_some() || self.own.is_empty();
         let mut tags = if named.is_empty() && covers_usual {

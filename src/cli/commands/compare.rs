@@ -22,7 +22,7 @@ use crate::{
         terminal::{print, say},
     },
     export::{json, markdown},
-    model::{Direction, Sym},
+    model::{Direction, Sym, Tag},
     present::{self, format},
     report::{Contender, Report, share::Choices},
 };
@@ -75,13 +75,14 @@ pub fn run(options: &Compare) -> Result<Exit, Error> {
     Ok(exit)
 }
 
+fn named_tags(options: &Compare) -> Vec<Tag> {
+    let lists = [&options.metric, &options.maximize, &options.minimize];
+    lists.into_iter().flatten().copied().unique().collect()
+}
+
 fn load(options: &Compare) -> Result<Loaded, Error> {
     let mut loader = Loader::new(&options.settings);
-    loader.metrics = [&options.metric, &options.maximize, &options.minimize]
-        .into_iter()
-        .flatten()
-        .copied()
-        .collect();
+    loader.metrics = named_tags(options);
     let paths = std::iter::once(&options.baseline).chain(&options.candidates);
     let names = std::iter::once("baseline".into()).chain(candidate_names(&options.candidates));
     let mut exit = Exit::Done;
@@ -131,10 +132,7 @@ fn set_criteria(report: &mut Report, options: &Compare) -> Result<(), Error> {
     for threshold in &options.fail_over {
         report.view.thresholds.set(*threshold);
     }
-    let named = [&options.metric, &options.maximize, &options.minimize]
-        .into_iter()
-        .flatten();
-    report.view.judged = named.copied().unique().collect();
+    report.view.judged = named_tags(options);
     report
         .directions
         .extend(options.maximize.iter().map(|tag| (tag.metric, Direction::Higher)));
@@ -178,7 +176,7 @@ impl Judged<'_> {
 fn gate_sentence(exit: Exit, all: &[Judged<'_>], thresholds: &Thresholds) -> String {
     let threshold = match thresholds.general {
         Some(general) if thresholds.own.is_empty() => format::threshold(general),
-        _ => format!("its threshold ({thresholds})"),
+        _ => format!("allowed ({thresholds})"),
     };
     let regressions: usize = all
         .iter()

@@ -19,7 +19,7 @@ use crate::{
         terminal::{print, say},
     },
     export::json,
-    model::{Run, Tag},
+    model::{Direction, Run, Tag},
     present::{self, format},
     report::{Page, Report},
 };
@@ -32,6 +32,9 @@ pub fn run(options: &Rank) -> Result<Exit, Error> {
     let runs = report.counted();
     let objectives = sweep::objectives(&report.view.objectives, &runs, &report.directions);
     check_objectives(&objectives, &runs)?;
+    if report.view.objectives.is_empty() {
+        refuse_guess(objectives[0], &report)?;
+    }
     if runs.len() < report.runs().len() {
         let all = format::count(report.runs().len(), "run");
         say(
@@ -51,10 +54,10 @@ pub fn run(options: &Rank) -> Result<Exit, Error> {
     } else {
         print(&written::text(&report, options.format, false, present::render))?;
     }
-    Ok(if ranking.passing.is_empty() {
-        Exit::Rejected
-    } else {
-        exit
+    Ok(match ranking.passing.first() {
+        None => Exit::Rejected,
+        Some(best) if best.score.is_none() => Exit::Trouble,
+        Some(_) => exit,
     })
 }
 
@@ -106,4 +109,15 @@ fn check_objectives(objectives: &[Objective], runs: &[&Run]) -> Result<(), Error
     } else {
         Ok(())
     }
+}
+
+/// On the page a guess stands beside the control that changes it. A script would take it for a fact.
+fn refuse_guess(Objective { tag, weight }: Objective, report: &Report) -> Result<(), Error> {
+    if analysis::direction(tag, &report.directions) != Direction::Neither {
+        return Ok(());
+    }
+    let flag = if weight < 0.0 { "--minimize" } else { "--maximize" };
+    Err(Error::said(format!(
+        "Name a tag with --maximize or --minimize, as in {flag} {tag}."
+    )))
 }

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use crate::{
     analysis,
     cli::outcome::Error,
-    model::{Run, Tag},
+    model::{Run, Tag, dimension::snake_case, unit},
 };
 
 const MOST_SUGGESTED: usize = 14;
@@ -20,9 +20,11 @@ pub fn check(runs: &[&Run], tags: &[Tag]) -> Result<(), Error> {
     else {
         return Ok(());
     };
+    // People type a column's header, with its capitals and its unit.
+    let stem = snake_case(unit::split_heading(&unknown.metric).0);
     let alike = present
         .keys()
-        .filter(|other| other.gpu.is_none() && other.metric.contains(unknown.metric.as_str()));
+        .filter(|other| other.gpu.is_none() && other.metric.contains(&stem));
     let advice = match alike.take(MOST_SUGGESTED).join(", ") {
         names if names.is_empty() => "perfdrop export --table records lists their tags.".into(),
         names => format!("They have {names}."),

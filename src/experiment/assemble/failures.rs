@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::{
-    experiment::names::is_warm_up,
+    experiment::names::WarmUps,
     model::{Entry, Family, Grade, Kind, Level, Map, Notice, Outcome, Run, Set, Status, Sym},
 };
 
@@ -12,11 +12,11 @@ const NO_RESULT: &str = "no result";
 
 /// A warm-up is known by its name, beside runs that have no such name.
 pub fn mark_warm_ups(entries: &mut [Entry]) {
-    let is_measured = |entry: &Entry| !entry.outcome.runs().is_empty() && !is_warm_up(&entry.path);
-    if !entries.iter().any(is_measured) {
+    let results = entries.iter().filter(|entry| !entry.outcome.runs().is_empty());
+    let Some(warm_ups) = WarmUps::among(results.map(|entry| entry.path.as_str())) else {
         return;
-    }
-    for entry in entries.iter_mut().filter(|entry| is_warm_up(&entry.path)) {
+    };
+    for entry in entries.iter_mut().filter(|entry| warm_ups.holds(&entry.path)) {
         for run in entry.outcome.runs_mut() {
             run.status = run.status.max(Status::Warmup);
         }

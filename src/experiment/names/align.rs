@@ -9,17 +9,13 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use super::{
-    stamps, vocabulary,
-    words::{Numbered, Word},
+    cuts, stamps, vocabulary,
+    words::{Numbered, Phrase, Word},
 };
-use crate::model::{Map, Set};
+use crate::model::Set;
 
-/// A field seldom has more words, so cuts are tried no further than this from either end.
-const REACH: usize = 4;
 /// Keeps text of very many words from costing more than a name would.
 const DEEPEST: usize = 24;
-
-type Phrase<'a> = &'a [Word<'a>];
 
 /// For each phrase, which of its words the field holds. The range may be empty.
 pub type Ranges = Vec<Range<usize>>;
@@ -62,6 +58,7 @@ fn divide(phrases: &[Phrase<'_>]) -> Option<Vec<Ranges>> {
     without_common_ends(phrases)
         .or_else(|| around_gap(phrases))
         .or_else(|| around_word_of_one_class(phrases))
+        .or_else(|| around_serial_number(phrases))
         .or_else(|| where_crossed(phrases))
         .or_else(|| around_constant_word(phrases))
 }
@@ -97,6 +94,18 @@ fn around(phrases: &[Phrase<'_>], place: impl Fn(Phrase<'_>) -> Option<usize>) -
 fn around_gap(phrases: &[Phrase<'_>]) -> Option<Vec<Ranges>> {
     let mut gaps = phrases[0].iter().filter(|word| word.is_gap);
     gaps.find_map(|gap| around(phrases, |phrase| phrase.iter().position(|word| word == gap)))
+}
+
+/// `001_eager` and `002_graph`.
+fn around_serial_number(phrases: &[Phrase<'_>]) -> Option<Vec<Ranges>> {
+    let width = phrases
+        .iter()
+        .filter_map(|phrase| phrase.first())
+        .find(|word| word.text.starts_with('0'))?
+        .text
+        .len();
+    let is_serial = |word: &Word<'_>| width > 1 && word.is_digits() && word.text.len() == width;
+    around(phrases, |phrase| phrase.first().is_some_and(is_serial).then_some(0))
 }
 
 fn around_constant_word(phrases: &[Phrase<'_>]) -> Option<Vec<Ranges>> {
@@ -149,95 +158,14 @@ fn around_word_of_one_class(phrases: &[Phrase<'_>]) -> Option<Vec<Ranges>> {
     None
 }
 
-/// The cut that leaves the fewest combinations unmeasured, if any shows two fields.
 fn where_crossed(phrases: &[Phrase<'_>]) -> Option<Vec<Ranges>> {
-    if phrases.len() < 3 || phrases.iter().all(|phrase| phrase.len() < 2) {
-        return None;
-    }
-    let mut best: Option<(usize, Vec<usize>)> = None;
-    for cut in possible_cuts(phrases) {
-        let Some(combinations) = combinations(phrases, &cut) else {
-            continue;
-        };
-        if best.as_ref().is_none_or(|(fewest, _)| combinations < *fewest) {
-            best = Some((combinations, cut));
-        }
-        if combinations == phrases.len() {
-            break;
-        }
-    }
-    let (_, cut) = best?;
+    let places = cuts::best(phrases)?;
     Some(vec![
-        cut.iter().map(|at| 0..*at).collect(),
-        cut.iter().zip(phrases).map(|(at, phrase)| *at..phrase.len()).collect(),
+        places.iter().map(|at| 0..*at).collect(),
+        places
+            .iter()
+            .zip(phrases)
+            .map(|(at, phrase)| *at..phrase.len())
+            .collect(),
     ])
-}
-
-/// Beginnings times endings. Varying each by itself takes one name fewer than their sum, so fewer names show nothing.
-fn combinations(phrases: &[Phrase<'_>], cut: &[usize]) -> Option<usize> {
-    let beginnings: Set<Phrase<'_>> = phrases.iter().zip(cut).map(|(phrase, at)| &phrase[..*at]).collect();
-    let endings: Set<Phrase<'_>> = phrases.iter().zip(cut).map(|(phrase, at)| &phrase[*at..]).collect();
-    let is_crossed = beginnings.len() > 1 && endings.len() > 1 && beginnings.len() + endings.len() - 1 <= phrases.len();
-    is_crossed.then(|| beginnings.len() * endings.len())
-}
-
-/// Ways to cut, each with a place for every phrase. They are worked out only as far as they are needed.
-fn possible_cuts<'a>(phrases: &'a [Phrase<'a>]) -> impl Iterator<Item = Vec<usize>> {
-    let each = move |place: &dyn Fn(Phrase<'_>) -> usize| phrases.iter().map(|phrase| place(phrase)).collect_vec();
-    let at_separators = ["/", "__", "_", "-"].into_iter().flat_map(move |separator| {
-        let follows_it = move |word: &Word<'_>| word.before == separator;
-        let first = each(&|phrase| {
-            phrase
-                .iter()
-                .skip(1)
-                .position(follows_it)
-                .map_or(phrase.len(), |at| at + 1)
-        });
-        let last = each(&|phrase| {
-            phrase
-                .iter()
-                .rposition(follows_it)
-                .filter(|at| *at > 0)
-                .unwrap_or(phrase.len())
-        });
-        [first, last]
-    });
-    let from_ends = (1..=REACH).flat_map(move |count| {
-        [
-            each(&|phrase| count.min(phrase.len())),
-            each(&|phrase| phrase.len().saturating_sub(count)),
-        ]
-    });
-    let learnt = [after_shorter_phrase, before_shared_ending]
-        .into_iter()
-        .map(move |cut| cut(phrases));
-    from_ends.chain(at_separators).chain(learnt)
-}
-
-/// `llama` and `llama_fp8`: a word that only some names have.
-fn after_shorter_phrase(phrases: &[Phrase<'_>]) -> Vec<usize> {
-    let all: Set<Phrase<'_>> = phrases.iter().copied().collect();
-    let place = |phrase: &Phrase<'_>| {
-        (1..phrase.len())
-            .find(|at| all.contains(&phrase[..*at]))
-            .unwrap_or(phrase.len())
-    };
-    phrases.iter().map(place).collect()
-}
-
-/// Before the longest ending that a phrase with another first word has too.
-fn before_shared_ending(phrases: &[Phrase<'_>]) -> Vec<usize> {
-    // An ending's first word, or nothing once it has had several.
-    let mut owners: Map<Phrase<'_>, Option<Word<'_>>> = Map::default();
-    for phrase in phrases {
-        for at in 1..phrase.len().min(DEEPEST) {
-            let owner = owners.entry(&phrase[at..]).or_insert(Some(phrase[0]));
-            owner.take_if(|owner| *owner != phrase[0]);
-        }
-    }
-    let place = |phrase: &Phrase<'_>| (1..phrase.len()).find(|at| owners.get(&phrase[*at..]) == Some(&None));
-    phrases
-        .iter()
-        .map(|phrase| place(phrase).unwrap_or(phrase.len()))
-        .collect()
 }

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::vocabulary;
 use crate::{
     experiment::{keys, partition::Partition},
-    model::{Direction, Map, Record, Run, Stat, Sym, Tag},
+    model::{Direction, Map, Record, Run, Set, Stat, Sym, Tag},
     stats,
 };
 
@@ -18,6 +18,10 @@ pub enum Counter {
     Bare,
     /// After a word that we do not know, which may be what the number counts.
     Doubtful,
+    /// `001`, `002`: it may only put a script's runs in order.
+    Serial,
+    /// A long number that does not count up.
+    Job,
 }
 
 impl Counter {
@@ -40,11 +44,23 @@ impl Counter {
         }
     }
 
-    /// How many times the highest of some repeats may be the lowest.
-    fn widest_spread(self) -> f64 {
+    /// 0 and 1 after an unknown word are a switch, which no results can tell from a counter.
+    pub fn given(self, levels: &Set<Sym>, is_padded: bool) -> Option<Self> {
+        let is_a_switch = levels.len() == 2 && levels.contains(&Sym::new("0"));
         match self {
-            Self::Likely => 1.5,
-            Self::Bare => 1.25,
+            Self::Doubtful if is_a_switch => None,
+            Self::Bare if is_padded => Some(Self::Serial),
+            _ => Some(self),
+        }
+    }
+
+    /// How many times the highest of some repeats may be the lowest.
+    fn widest_spread(self, recurs: bool, tries: usize) -> f64 {
+        match self {
+            Self::Likely if recurs => 1.5,
+            // A bare 1 and 2 are as often GPUs as repeats.
+            Self::Bare if tries == 2 => 1.15,
+            Self::Likely | Self::Bare | Self::Serial | Self::Job => 1.25,
             Self::Doubtful => 1.1,
         }
     }
@@ -62,16 +78,41 @@ pub fn is_repeat_counter(counter: Counter, runs: &[&Run], cells: &Partition, cou
             spreads.push(spread(tries.values()));
         }
     }
-    let wide = spreads
-        .iter()
-        .filter(|spread| **spread > counter.widest_spread())
-        .count();
     let recurs = spreads.len() > 1;
+    let widest = counter.widest_spread(recurs, counts.iter().unique().count());
+    let wide = spreads.iter().filter(|spread| **spread > widest).count();
+    let are_mostly_alike = wide * 2 <= spreads.len();
     match counter {
-        Counter::Likely => wide * 2 <= spreads.len(),
-        Counter::Bare => recurs && wide * 2 <= spreads.len(),
+        Counter::Likely | Counter::Job => are_mostly_alike,
+        Counter::Bare => recurs && are_mostly_alike,
+        Counter::Serial => spreads.is_empty() || recurs && are_mostly_alike,
         Counter::Doubtful => recurs && wide == 0,
     }
+}
+
+/// Whether the levels are 0, 1, 2… or 1, 2, 3…
+pub fn counts_up(levels: &Set<Sym>) -> bool {
+    let numbers: Option<Vec<usize>> = levels.iter().map(|level| level.parse().ok()).collect();
+    let range = numbers.and_then(|numbers| numbers.into_iter().minmax().into_option());
+    range.is_some_and(|(least, most)| least <= 1 && most - least == levels.len() - 1)
+}
+
+/// Numbers from `least` up that nobody would choose, and that lie close together or never recur among the `names`.
+pub fn are_job_numbers(levels: &Set<Sym>, names: usize, least: u64) -> bool {
+    let numbers: Vec<u64> = levels.iter().map_while(|level| level.parse().ok()).collect();
+    let Some((&lowest, &highest)) = numbers
+        .iter()
+        .minmax()
+        .into_option()
+        .filter(|_| numbers.len() == levels.len())
+    else {
+        return false;
+    };
+    let round = numbers
+        .iter()
+        .filter(|number| vocabulary::is_round(**number as f64) || number.is_multiple_of(128));
+    let are_scattered = highest / 2 < lowest || levels.len() == names;
+    lowest >= least && round.count() * 2 < numbers.len() && are_scattered
 }
 
 /// The highest try over the lowest, in the middle one of the figures that differ.

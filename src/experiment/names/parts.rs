@@ -31,6 +31,13 @@ impl Part {
         }
     }
 
+    fn is_a_bare_date(&self) -> bool {
+        self.key == DATE
+            && self.value.len() <= "2026-01-01".len()
+            && !self.value.contains(':')
+            && !stamps::is_epoch(&self.value)
+    }
+
     pub fn is_provenance(&self) -> bool {
         !self.is_assigned && [DATE, REPEAT, ID].contains(&self.key.as_str())
     }
@@ -56,7 +63,7 @@ impl<'a> Name<'a> {
         let mut rest = &words[..];
         while let Some(first) = rest.first() {
             let taken = assignment(rest)
-                .or_else(|| provenance(rest))
+                .or_else(|| provenance(rest).map(|taken| or_model_version(taken, &name.words)))
                 .or_else(|| named_number(rest, name.words.last()));
             match taken {
                 Some(Taken { part, length }) => {
@@ -101,44 +108,25 @@ pub fn without_provenance(text: &str) -> Option<String> {
     let mut rest = &words[..];
     while let Some(first) = rest.first() {
         // A date alone may name a version or a data set.
-        let is_telling = |taken: &Taken| taken.part.key != DATE || taken.part.value.len() > "2026-01-01".len();
-        let length = provenance(rest).filter(is_telling).map(|taken| taken.length);
+        let length = provenance(rest)
+            .filter(|taken| !taken.part.is_a_bare_date())
+            .map(|taken| taken.length);
         kept.extend(length.is_none().then_some(*first));
         rest = &rest[length.unwrap_or(1)..];
     }
     (kept.len() < words.len()).then(|| words::join(&kept))
 }
 
-/// Whether a file, or the folder that holds it, is named as a warm-up.
-pub fn is_warm_up(path: &str) -> bool {
-    let names_it = |name: &str| {
-        let words = words::split(words::without_extension(name));
-        (0..words.len()).any(|at| warm_up_length(&words[at..]).is_some() && !is_a_switch(&words[..at]))
-    };
-    path.as_bytes()
-        .windows(4)
-        .any(|part| part.eq_ignore_ascii_case(b"warm"))
-        && path.rsplit('/').take(2).any(names_it)
+pub fn is_a_date(name: &str) -> bool {
+    Name::read(name).is_a_date()
 }
 
-fn is_a_switch(before: &[Word<'_>]) -> bool {
-    before
-        .last()
-        .is_some_and(|word| keys::is_listed("no with without after post skip", word.text))
-}
-
-/// `warmup`, `warm_up` or `warmup1`, but not the settings `warmup_on` and `warmup100`.
-fn warm_up_length(words: &[Word<'_>]) -> Option<usize> {
-    let first = words[0].text.to_ascii_lowercase();
-    let text = |at: usize| words.get(at).map_or("", |word| word.text);
-    let length = match first.as_str() {
-        "warmup" | "warmup0" | "warmup1" => 1,
-        "warm" if text(1).eq_ignore_ascii_case("up") => 2,
-        _ => return None,
-    };
-    let is_setting =
-        keys::is_listed("on off true false", text(length)) || is_digits(text(length)) && text(length).len() > 1;
-    (!is_setting).then_some(length)
+/// The date of `gpt-4o-2024-08-06` is a level.
+fn or_model_version(mut taken: Taken, before: &[Word<'_>]) -> Taken {
+    if taken.part.is_a_bare_date() && before.iter().any(|word| vocabulary::has_dated_versions(word.text)) {
+        taken.part.key = "model_version".into();
+    }
+    taken
 }
 
 /// The words of a name, with glued ones such as `bs8tp2` and `l4fp8` parted where every piece is known.
@@ -170,7 +158,8 @@ fn longer_quantisation<'a>(name: &'a str, last: &Word<'a>, next: &Word<'a>) -> O
 }
 
 fn known_pieces(word: Word<'_>) -> Option<Vec<Word<'_>>> {
-    let is_longest_first = |length: &usize| word.text.is_char_boundary(*length) && is_known(&word.text[..*length]);
+    let starts_with_known_piece =
+        |length: &usize| word.text.is_char_boundary(*length) && is_known(&word.text[..*length]);
     let is_glued = word
         .text
         .as_bytes()
@@ -200,7 +189,7 @@ fn known_pieces(word: Word<'_>) -> Option<Vec<Word<'_>>> {
     let length = (2..word.text.len())
         .rev()
         .filter(|length| ends_a_piece(word.text, *length))
-        .find(is_longest_first)?;
+        .find(starts_with_known_piece)?;
     let first = Word {
         text: &word.text[..length],
         ..word
@@ -243,6 +232,9 @@ fn provenance(words: &[Word<'_>]) -> Option<Taken> {
     if let Some(length) = stamps::stamp_length(words) {
         return Some(taken(DATE, length));
     }
+    if let Some(length) = tracked_run_length(words) {
+        return Some(taken(ID, length));
+    }
     let first = words[0].text.to_ascii_lowercase();
     let letters = first.trim_end_matches(|c: char| c.is_ascii_digit());
     let key = match letters {
@@ -256,6 +248,13 @@ fn provenance(words: &[Word<'_>]) -> Option<Taken> {
     // In `run_20260301_120000`, the number belongs to the stamp.
     let has_number = words.get(1).is_some_and(Word::is_digits) && stamps::stamp_length(&words[1..]).is_none();
     has_number.then(|| taken(key, 2))
+}
+
+/// Weights & Biases names a run `run-20260301_101200-9yzxotj3`.
+fn tracked_run_length(words: &[Word<'_>]) -> Option<usize> {
+    let [run, stamp @ .., id] = words else { return None };
+    let is_stamped = run.text == "run" && stamp.len() == 2 && stamps::stamp_length(stamp) == Some(2);
+    (is_stamped && id.before == "-" && id.text.len() == 8).then_some(words.len())
 }
 
 /// A known setting with its number: `tp2`, `batch_size_8`, `10.0qps`, `4_gpus`.

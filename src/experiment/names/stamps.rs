@@ -51,7 +51,7 @@ fn first_texts<'a>(words: &[Word<'a>]) -> [&'a str; 4] {
 }
 
 /// Seconds since 1970, or thousandths of them and so on, between 2014 and 2033. A round number is a size.
-fn is_epoch(text: &str) -> bool {
+pub fn is_epoch(text: &str) -> bool {
     let whole = text.split('.').next().unwrap_or(text);
     let is_recent = matches!(whole.as_bytes(), [b'1', b'4'..=b'9', ..]);
     matches!(whole.len(), 10 | 13 | 16 | 19) && is_digits(whole) && is_recent && !whole[4..].starts_with("000000")

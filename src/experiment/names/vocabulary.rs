@@ -66,6 +66,16 @@ pub fn is_generic(word: &str) -> bool {
     is_listed(GENERIC, word)
 }
 
+/// Whether a long number after the word is a level, as in `size_11008` and `pr_21345`.
+pub fn names_a_number(word: &str) -> bool {
+    is_noun(word) || is_listed("pr mr build change rev checkpoint ckpt epoch", word)
+}
+
+/// Whether a model's makers tell its versions apart by their dates.
+pub fn has_dated_versions(word: &str) -> bool {
+    is_listed("gpt claude gemini grok o1 o3 o4", word)
+}
+
 pub fn is_noun(word: &str) -> bool {
     is_listed(NOUNS, word)
         || word

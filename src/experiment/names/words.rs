@@ -7,6 +7,10 @@ use crate::experiment::keys::is_listed;
 const EXTENSIONS: &str = "json jsonl ndjson csv tsv txt log out err stdout stderr gz zip tar tgz sqlite sqlite3 db \
     nvvp nvprof prof trace pt perfdrop link";
 
+/// The gap between two folders, and that before the file's own name.
+pub const FOLDER_GAP: Word<'static> = Word::gap("/");
+pub const FILE_GAP: Word<'static> = Word::gap("//");
+
 /// Words are equal where their text is.
 #[derive(Clone, Copy, Debug, Eq)]
 pub struct Word<'a> {
@@ -16,6 +20,8 @@ pub struct Word<'a> {
     /// Stands for a `/`, or for a part that was taken out, whose key is its text.
     pub is_gap: bool,
 }
+
+pub type Phrase<'a> = &'a [Word<'a>];
 
 impl PartialEq for Word<'_> {
     fn eq(&self, other: &Self) -> bool {
@@ -139,7 +145,8 @@ pub fn split(name: &str) -> Vec<Word<'_>> {
             continue;
         }
         let start = at;
-        while at < name.len() && !is_separator(name.as_bytes(), at) {
+        at += 1;
+        while at < name.len() && !is_separator(name.as_bytes(), at) && !is_a_hump(name.as_bytes(), at) {
             at += 1;
         }
         words.push(Word {
@@ -156,12 +163,28 @@ fn is_separator(name: &[u8], at: usize) -> bool {
     let before = at.checked_sub(1).map(|before| name[before]);
     let digit_follows = name.get(at + 1).is_some_and(u8::is_ascii_digit);
     match name[at] {
-        // A decimal point.
-        b'.' => !(digit_follows && before.is_some_and(|byte| byte.is_ascii_digit())),
+        // A decimal point, unless a stamp follows.
+        b'.' => !(digit_follows && before.is_some_and(|byte| byte.is_ascii_digit())) || starts_a_stamp(&name[at + 1..]),
         // A minus sign.
         b'-' => !(digit_follows && before == Some(b'=')),
         byte => b"_ ,;:=@()[]/\\#|".contains(&byte),
     }
+}
+
+fn starts_a_stamp(rest: &[u8]) -> bool {
+    let digits = rest.iter().take_while(|byte| byte.is_ascii_digit()).count();
+    match rest {
+        [b'2', b'0', ..] => {
+            matches!(digits, 8 | 14) || digits == 4 && rest.get(4) == Some(&b'-') && rest.get(7) == Some(&b'-')
+        }
+        [b'1', ..] => matches!(digits, 10 | 13 | 19),
+        _ => false,
+    }
+}
+
+/// Between the `4` and the `Run` of `Conc4Run1`.
+fn is_a_hump(name: &[u8], at: usize) -> bool {
+    matches!(name[at - 1..], [before, upper, lower, ..] if before.is_ascii_digit() && upper.is_ascii_uppercase() && lower.is_ascii_lowercase())
 }
 
 /// The words as they were written.

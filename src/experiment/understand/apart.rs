@@ -4,8 +4,8 @@ use itertools::Itertools;
 
 use super::group::{Column, Group, splits};
 use crate::{
-    experiment::keys::{self, Meaning},
-    model::{Map, Set, Sym, Tag},
+    experiment::{keys, partition::Partition},
+    model::{Map, Sym, Tag},
     stats,
 };
 
@@ -26,23 +26,27 @@ pub fn keep_apart(group: &mut Group<'_>) {
 }
 
 fn add_if_it_splits(group: &mut Group<'_>, key: &str, column: Column) {
-    let is_told_by = |key: Sym| keys::meaning(&key) <= Meaning::Label;
-    if !column.iter().flatten().all_equal() && splits(&group.cells_by(is_told_by), &column) {
+    if !column.iter().flatten().all_equal() && splits(&cells(group), &column) {
         group.fill(key.into(), &column);
     }
 }
 
+fn cells(group: &Group<'_>) -> Partition {
+    group.cells_by(|key| keys::meaning(&key).was_set_or_named())
+}
+
 /// The processes of one capture ran side by side. They are numbered, since their ids differ in the next capture.
 fn processes(group: &Group<'_>) -> Column {
-    let pid = Sym::new("pid");
-    let mut by_file: Map<_, Set<Sym>> = Map::default();
-    let mut column = Vec::with_capacity(group.runs.len());
-    for run in &group.runs {
-        let captured = run.get(pid).zip(run.sources.first()).filter(|_| run.profile.is_some());
-        column.push(captured.map(|(pid, source)| {
-            let pids = by_file.entry((source.path, source.digest)).or_default();
-            ordinal(pids.insert_full(pid).0)
-        }));
+    let mut seen: Map<_, usize> = Map::default();
+    let mut column = vec![None; group.runs.len()];
+    for (run, number) in group.runs.iter().zip(&mut column) {
+        if let Some(source) = run.sources.first().filter(|_| run.profile.is_some()) {
+            let earlier = seen
+                .entry((source.path, source.digest, keys::ORIGINS.map(|key| run.dimension(key))))
+                .or_default();
+            *number = Some(ordinal(*earlier));
+            *earlier += 1;
+        }
     }
     column
 }
@@ -76,18 +80,55 @@ fn ordinal(position: usize) -> Sym {
 
 /// Where nothing records the data set, the lengths of its requests still show it.
 fn length_classes(group: &Group<'_>, tag: Tag) -> Column {
-    let length = |at: usize| group.runs[at].value(tag).filter(|length| *length > 0.0);
-    let lengths = stats::sorted((0..group.runs.len()).filter_map(length).collect());
-    if lengths.is_empty() {
+    let lengths = group
+        .runs
+        .iter()
+        .map(|run| run.value(tag).filter(|length| *length > 0.0))
+        .collect_vec();
+    let sorted = stats::sorted(lengths.iter().flatten().copied().collect());
+    let are_marked = || group.markers().iter().all(|marker| !marker.is_empty());
+    if sorted.last() <= sorted.first().map(|least| least * LENGTH_STEP).as_ref() {
         return Vec::new();
     }
-    let are_marked = group.markers().iter().all(|marker| !marker.is_empty());
-    let step = if are_marked { MARKED_LENGTH_STEP } else { LENGTH_STEP };
-    let classes = lengths
+    let step = if are_marked() { MARKED_LENGTH_STEP } else { LENGTH_STEP };
+    let mut classes = sorted
         .chunk_by(|shorter, longer| *longer <= shorter * step)
         .collect_vec();
+    // Cuts at the gaps never part true repeats, so others are made only where those leave unlike runs together.
+    if has_wide_cell(&cells(group), &lengths, &classes, step) {
+        classes = narrow_classes(&sorted, step);
+    }
     let name = |class: &&[f64]| Sym::from(stats::round_significant(class[class.len() / 2], 2).to_string());
     let names = classes.iter().map(name).collect_vec();
-    let class_of = |length: f64| names[classes.partition_point(|class| class[0] <= length) - 1];
-    (0..group.runs.len()).map(|at| length(at).map(class_of)).collect()
+    let class_of = |length: f64| names[place_among(&classes, length)];
+    lengths.into_iter().map(|length| length.map(class_of)).collect()
+}
+
+fn place_among(classes: &[&[f64]], length: f64) -> usize {
+    classes.partition_point(|class| class[0] <= length) - 1
+}
+
+/// Whether some runs of one cell and one class are more than a step apart.
+fn has_wide_cell(cells: &Partition, lengths: &[Option<f64>], classes: &[&[f64]], step: f64) -> bool {
+    let placed = lengths
+        .iter()
+        .map(|length| length.map(|length| place_among(classes, length)));
+    Partition::by(cells.classes.iter().zip(placed))
+        .members()
+        .iter()
+        .any(|members| {
+            let range = members.iter().filter_map(|at| lengths[*at]).minmax().into_option();
+            range.is_some_and(|(least, most)| most > least * step)
+        })
+}
+
+/// Classes that each span a step at most.
+fn narrow_classes(mut sorted: &[f64], step: f64) -> Vec<&[f64]> {
+    let mut classes = Vec::new();
+    while let Some(least) = sorted.first() {
+        let (class, rest) = sorted.split_at(sorted.partition_point(|length| *length <= least * step));
+        classes.push(class);
+        sorted = rest;
+    }
+    classes
 }

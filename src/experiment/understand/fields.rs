@@ -8,7 +8,7 @@ use super::group::{Column, Group};
 use crate::{
     experiment::{
         keys::{self, Meaning, is_listed},
-        names::{Field, Reading, is_repeat_counter},
+        names::{Counter, Field, Reading, is_repeat_counter},
         partition::Partition,
     },
     model::{Map, Role, Run, Set, Sym, Tag},
@@ -43,7 +43,7 @@ impl Finding {
 
     /// A counter or a hash, which is a level or provenance by how it falls among the other dimensions.
     fn is_doubtful(&self) -> bool {
-        matches!(self.reading, Reading::Counter(_)) || self.reading == Reading::Bare && self.key == "commit"
+        matches!(self.reading, Reading::Counter(_) | Reading::Hash)
     }
 }
 
@@ -83,8 +83,15 @@ fn provenance_key(group: &Group<'_>, cells: &Partition, finding: &Finding) -> Op
         let never_recurs = Partition::by(&finding.column).determines(cells);
         return (cells.count > 1 && never_recurs).then_some("id");
     };
-    let is_repeat = is_repeat_counter(counter, &runs, cells, &finding.column);
-    (is_repeat && !counts_ranks(&runs, cells, &finding.column)).then_some("repeat")
+    // Where `run1` and `run2` number the repeats, a vaguer counter beside them numbers something else.
+    let is_vague = !matches!(counter, Counter::Likely | Counter::Job);
+    if is_vague && group.has_twin_markers(cells) || !is_repeat_counter(counter, &runs, cells, &finding.column) {
+        return None;
+    }
+    match counter {
+        Counter::Job | Counter::Serial => Some("id"),
+        _ => (!counts_ranks(&runs, cells, &finding.column)).then_some("repeat"),
+    }
 }
 
 /// In `np16-job-15`, the counter runs through the 16 processes of one job.
@@ -151,7 +158,11 @@ impl Settler {
             key = "variant".into();
         }
         if is_taken(key) && !keys::is_neutral(&key) && !self.added.contains_key(&key) {
-            key = format!("{key}{}", keys::IN_NAME).into();
+            key = match finding.reading {
+                // The file has a rate, and this is not it.
+                Reading::Abbreviated(letter) => letter,
+                _ => format!("{key}{}", keys::IN_NAME).into(),
+            };
         }
         let numbered = (2..).map(|number| Sym::from(format!("{key}_{number}")));
         std::iter::once(key)

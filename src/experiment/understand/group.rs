@@ -1,5 +1,7 @@
 //! The runs of one kind, while they are being understood.
 
+use itertools::Itertools;
+
 use crate::{
     experiment::{
         keys::{self, Meaning},
@@ -33,7 +35,7 @@ impl Group<'_> {
 
     /// Runs that agree in every setting, workload and load share a cell. Labels and commits do not count.
     pub fn cells(&self) -> Partition {
-        self.cells_by(|key| keys::meaning(&key) <= Meaning::Amount)
+        self.cells_by(|key| keys::meaning(&key).was_set())
     }
 
     /// Runs that agree in the chosen keys share a cell.
@@ -54,10 +56,21 @@ impl Group<'_> {
         }
     }
 
+    /// Whether two runs of one cell have the same marker, as no two repeats do.
+    pub fn has_twin_markers(&self, cells: &Partition) -> bool {
+        let markers = self.markers();
+        !cells
+            .classes
+            .iter()
+            .zip(&markers)
+            .filter(|(_, marker)| !marker.is_empty())
+            .all_unique()
+    }
+
     /// What marks each run as a repeat, if anything does.
     pub fn markers(&self) -> Vec<Vec<Sym>> {
         let mut keys = self.varying_keys();
-        keys.retain(|key| keys::meaning(key) == Meaning::Marker || *key == "run");
+        keys.retain(|key| keys::meaning(key) == Meaning::Marker || *key == "run" || keys::may_number_repeats(key));
         let of_run = |run: &&mut Run| keys.iter().filter_map(|key| run.get(*key)).collect();
         self.runs.iter().map(of_run).collect()
     }

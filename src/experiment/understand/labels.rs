@@ -3,8 +3,6 @@
 //! A label like `base_r1_sharegpt` is a name, and is read as one. Once its parts are dimensions, the label itself only
 //! says which run it is.
 
-use itertools::Itertools;
-
 use super::{
     fields::{self, Finding},
     group::{Group, splits},
@@ -12,7 +10,7 @@ use super::{
 use crate::{
     experiment::{
         keys::{self, Meaning},
-        names::{self, Reading, without_extension, without_provenance},
+        names::{self, Reading, without_extension},
         partition::Partition,
     },
     model::{Set, SetBy, Sym},
@@ -59,7 +57,8 @@ fn read_id(group: &mut Group<'_>, key: Sym) {
     }
     let ids = Partition::by(group.column(key));
     let is_level = |finding: &Finding| {
-        let is_known = keys::meaning(&finding.key) <= Meaning::Setting && !keys::is_neutral(&finding.key);
+        let is_known =
+            keys::find(&finding.key).is_some_and(|known| !known.meaning.is_weak()) && !keys::is_neutral(&finding.key);
         let has_plain_words = finding
             .column
             .iter()
@@ -95,42 +94,4 @@ fn parts_of(group: &Group<'_>, key: Sym) -> Vec<Finding> {
         .into_iter()
         .map(|field| Finding::of(field, &lines, distinct.len()))
         .collect()
-}
-
-/// Finds the keys that would keep true repeats apart: output paths that hold a marker, and commits of marked runs.
-pub fn find_provenance(group: &mut Group<'_>) {
-    for key in group.varying_keys() {
-        let is_provenance = match keys::meaning(&key) {
-            Meaning::Origin => markers_tell_runs_apart(group),
-            Meaning::Unknown => differs_only_in_markers(group, key),
-            Meaning::Circumstance => keys::is(&key, "command") && differs_only_in_markers(group, key),
-            _ => false,
-        };
-        if is_provenance {
-            group.provenance.insert(key);
-        }
-    }
-}
-
-/// Not so where each of two commits has its `run_1`.
-fn markers_tell_runs_apart(group: &Group<'_>) -> bool {
-    let markers = group.markers();
-    markers.iter().all(|marker| !marker.is_empty()) && group.cells().classes.iter().zip(&markers).all_unique()
-}
-
-/// `--out fp8/run_1` and `--out fp8/run_2`, where other dimensions say the rest.
-fn differs_only_in_markers(group: &Group<'_>, key: Sym) -> bool {
-    let column = group.column(key);
-    let values: Set<Option<Sym>> = column.iter().copied().collect();
-    let masked = |value: &Option<Sym>| value.map(|value| without_provenance(&value).map_or(value, Sym::from));
-    let stems = values.iter().map(masked).collect_vec();
-    if stems.iter().all_unique() {
-        return false;
-    }
-    let stems_of_runs = column
-        .iter()
-        .map(|value| stems[values.get_index_of(value).unwrap_or_default()])
-        .collect_vec();
-    let cells = group.cells_by(|other| other != key && keys::meaning(&other) <= Meaning::Amount);
-    !splits(&cells, &stems_of_runs)
 }

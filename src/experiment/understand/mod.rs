@@ -10,7 +10,9 @@ mod group;
 mod labels;
 mod paths;
 mod placeholders;
+mod provenance;
 mod settings;
+mod tables;
 
 use group::Group;
 pub use paths::is_matched_by;
@@ -51,15 +53,16 @@ fn understand_group(group: &mut Group<'_>, rules: &Rules, reach: Reach) {
     settings::promote(group);
     if reach == Reach::Everything {
         columns::follow_rules(group, rules);
-        columns::promote_named(group, rules);
+        tables::promote_named(group, rules);
     }
     paths::read(group, &rules.patterns);
     labels::read(group);
     if reach == Reach::Everything {
-        columns::promote_grids(group, rules);
+        tables::promote_grids(group, rules);
+        tables::promote_marked(group, rules);
     }
     apart::keep_apart(group);
-    labels::find_provenance(group);
+    provenance::find(group);
     placeholders::complete(group);
 }
 

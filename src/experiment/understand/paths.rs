@@ -14,7 +14,7 @@ use crate::{
         keys::{self, is_listed},
         names::{self, plain_number, without_extension},
     },
-    model::{Dimension, Kind, Run, Set, SetBy, Sym, privacy},
+    model::{Dimension, Family, Kind, Run, Set, SetBy, Sym, privacy},
 };
 
 /// What tools add to the name that the user chose. Which of a run's files comes first must not matter.
@@ -86,16 +86,17 @@ fn names_in<'a>(path: &'a str, run: &Run) -> Vec<&'a str> {
     let mut names = path.split('/').collect_vec();
     if let Some(file) = names.last_mut() {
         *file = without_extension(file);
-        for ending in TOOL_ENDINGS
-            .iter()
-            .filter(|_| run.sources[0].family != Default::default())
-        {
-            *file = file.strip_suffix(ending).unwrap_or(file);
+        if run.sources[0].family != Family::Alone {
+            for ending in TOOL_ENDINGS {
+                *file = file.strip_suffix(ending).unwrap_or(file);
+            }
         }
     }
     if run.kind == Kind::Mlperf {
         // The tree's own folders were read with the run.
-        let is_recorded = |name: &str| run.dimensions.iter().any(|own| own.value.eq_ignore_ascii_case(name));
+        let is_recorded = |name: &str| {
+            name.contains(char::is_alphabetic) && run.dimensions.iter().any(|own| own.value.eq_ignore_ascii_case(name))
+        };
         for name in names
             .iter_mut()
             .filter(|name| is_listed(MLPERF_STRUCTURE, name) || is_recorded(name))
@@ -107,7 +108,7 @@ fn names_in<'a>(path: &'a str, run: &Run) -> Vec<&'a str> {
 }
 
 fn add_file_names(group: &mut Group<'_>) {
-    let file_name = |run: &&mut Run| run.path().rsplit('/').next().filter(|name| !name.is_empty());
+    let file_name = |run: &&mut Run| run.file_name();
     if !group.runs.iter().filter_map(file_name).all_equal() {
         let column = group.runs.iter().map(|run| file_name(run).map(Sym::new)).collect_vec();
         group.fill("file".into(), &column);

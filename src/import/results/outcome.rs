@@ -31,7 +31,15 @@ pub fn status(key: &str, text: &str) -> Option<Status> {
     ]) {
         // A number under such a key counts failed requests.
         !says(NOTHING) && text.parse::<f64>().is_err()
-    } else if is(&["success", "succeeded", "ok"]) {
+    } else if is(&[
+        "success",
+        "succeeded",
+        "ok",
+        "correct",
+        "is_correct",
+        "passed",
+        "verified",
+    ]) {
         says(&["false", "no"])
     } else {
         false
@@ -45,4 +53,10 @@ fn names_a_failure(text: &str) -> bool {
     let is_denied = words.first().is_some_and(|first| first == "no" || first == "0");
     let is_out_of_memory = words.concat().contains("outofmemory");
     is_out_of_memory || words.iter().any(is_failure) && !is_denied
+}
+
+/// Whether a number says that the measured program did not end well.
+pub fn is_failing_code(key: &str, number: f64) -> bool {
+    const KEYS: &[&str] = &["returncode", "return_code", "exitcode", "exit_code", "exit_status"];
+    number != 0.0 && KEYS.iter().any(|name| key.eq_ignore_ascii_case(name))
 }

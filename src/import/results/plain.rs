@@ -4,7 +4,8 @@ use super::{outcome, own_keys};
 use crate::{
     import::Reading,
     model::{
-        Family, Grade, Input, Kind, Level, Outcome, Record, Run, Source, Tag, catalogue, dimension, privacy, unit,
+        Family, Grade, Input, Kind, Level, Outcome, Record, Run, Source, Status, Tag, catalogue, dimension, privacy,
+        unit,
     },
     source::json::{Json, Lookup},
 };
@@ -113,6 +114,13 @@ pub fn record(key: &str, value: f64, spelling: &str) -> Record {
     }
 }
 
+pub fn set_number(run: &mut Run, key: &str, value: f64, spelling: &str) {
+    if outcome::is_failing_code(key, value) {
+        run.status = Status::Failed;
+    }
+    run.add(record(key, value, spelling));
+}
+
 pub fn set_text(run: &mut Run, key: &str, text: &str) {
     if let Some(status) = outcome::status(key, text) {
         run.status = run.status.max(status);
@@ -148,7 +156,7 @@ pub fn field(run: &mut Run, key: &str, value: &Json<'_>) {
     }
     let is_label = is_label_key(key) || matches!(value, Json::Str(_)) && is_label_text(text.trim());
     match value.number() {
-        Some(number) if !is_label => run.add(record(key, number, if key.ends_with("_ms") { unit::MS } else { "" })),
+        Some(number) if !is_label => set_number(run, key, number, if key.ends_with("_ms") { unit::MS } else { "" }),
         _ => set_text(run, key, &text),
     }
 }

@@ -114,11 +114,12 @@ impl Columns {
                         .filter(|text| !text.starts_with(char::is_alphanumeric))
                         .unwrap_or(cell),
                 ),
-                Some((value, unit)) => run.add(plain::record(
+                Some((value, unit)) => plain::set_number(
+                    &mut run,
                     &column.key,
                     value,
                     if unit.is_empty() { &column.unit } else { unit },
-                )),
+                ),
                 None if is_missing(cell) => {}
                 None => run.notify(
                     Notice::new(

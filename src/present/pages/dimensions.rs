@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::Sheet;
+use super::sheet::Sheet;
 use crate::{
     experiment::{DEFAULT_LEVEL, Design, Experiment, Pattern, keys::Meaning, short_level},
     model::{Role, Run, SetBy, Sym},
@@ -91,7 +91,7 @@ pub fn write_with_sentence(sheet: &mut Sheet<'_>, design: &Design<'_>, runs: &[&
 }
 
 pub fn write(sheet: &mut Sheet<'_>, design: &Design<'_>, runs: &[&Run]) {
-    if sheet.screen.width == 0 {
+    if sheet.screen.is_text() {
         return;
     }
     let report = sheet.report;

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Sheet, tag_options};
+use super::{options::tag_options, sheet::Sheet};
 use crate::{
     analysis::Tags,
     experiment::ColumnUse,

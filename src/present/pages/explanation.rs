@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Sheet, dimensions};
+use super::{dimensions, sheet::Sheet};
 use crate::{
     experiment::Design,
     model::{Kind, Run},

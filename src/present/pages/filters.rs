@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::Sheet;
+use super::sheet::Sheet;
 use crate::{
     model::{Kind, Run, Status},
     present::{Block, Control, Widget, control::toggle, format},

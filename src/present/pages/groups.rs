@@ -1,6 +1,6 @@
 //! Runs in groups, and as a pivot.
 
-use super::Sheet;
+use super::sheet::Sheet;
 use crate::{
     analysis::{RunGroup, direction, group},
     model::{Map, Run, Sym, Tag},

@@ -2,7 +2,11 @@
 
 use itertools::Itertools;
 
-use super::{Drawing, Sheet, profile_tables, timeline};
+use super::{
+    profile_tables,
+    sheet::{Drawing, Sheet},
+    timeline,
+};
 use crate::{
     analysis::findings::{self, Finding},
     model::{Category, Group, Profile, kernel_name},

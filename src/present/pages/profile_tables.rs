@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use itertools::Itertools;
 
-use super::Sheet;
+use super::sheet::Sheet;
 use crate::{
     analysis::contains,
     model::{Activity, Group, Map, Profile, Sym, kernel_name, unit},
@@ -164,7 +164,7 @@ pub fn write(sheet: &mut Sheet<'_>, profile: &Profile) {
     }
     // A terminal has no folds.
     let section = |sheet: &mut Sheet<'_>, id: &str, title: &str, write: &dyn Fn(&mut Sheet<'_>)| {
-        if sheet.screen.width == 0 {
+        if sheet.screen.is_text() {
             write(sheet)
         } else {
             sheet.fold(id, title, write)

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Drawing, Sheet, colour_of};
+use super::sheet::{Drawing, Sheet, colour_of};
 use crate::{
     analysis::{Limit, Relation, derive, headline::LATENCIES},
     model::{Histogram, Request, Requests, Run, Tag, unit},
@@ -81,7 +81,7 @@ fn goodput(sheet: &mut Sheet<'_>, run: &Run, requests: &Requests) {
         None if limits.is_empty() => "Type limits to get goodput: the rate of requests that met them all.".into(),
         None => "This run did not measure every metric that has a limit.".into(),
     };
-    if sheet.screen.width > 0 || !limits.is_empty() {
+    if !sheet.screen.is_text() || !limits.is_empty() {
         sheet.blocks.extend([
             Block::Heading("Requests".into()),
             Block::Controls(fields),

@@ -2,7 +2,12 @@
 
 use itertools::Itertools;
 
-use super::{Drawing, Sheet, colour_of, editing, profile, requests, run_options};
+use super::{
+    editing,
+    options::run_options,
+    profile, requests,
+    sheet::{Drawing, Sheet, colour_of},
+};
 use crate::{
     analysis::headline,
     model::{Level, Notice, Record, Run, RunId, Set, Stat, Status, Tag, unit},
@@ -65,7 +70,7 @@ pub fn write(sheet: &mut Sheet<'_>, run: &Run) {
         sheet.charts(|| percentiles(run));
         records(sheet, run, "records", "Records", &own);
         requests::write(sheet, run);
-        if !by_gpu.is_empty() && sheet.screen.width == 0 {
+        if !by_gpu.is_empty() && sheet.screen.is_text() {
             records(sheet, run, "gpus", "Records of each GPU", &by_gpu);
         } else if !by_gpu.is_empty() {
             sheet.fold("gpus", "Records of each GPU", |sheet| {

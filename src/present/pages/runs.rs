@@ -2,7 +2,13 @@
 
 use itertools::Itertools;
 
-use super::{Drawing, Sheet, columns::Columns, dimensions, editing, filters, groups, key_options, tag_options, trend};
+use super::{
+    columns::Columns,
+    dimensions, editing, filters, groups,
+    options::{key_options, tag_options},
+    sheet::{Drawing, Sheet},
+    trend,
+};
 use crate::{
     analysis::{self, Tags, guess, sweep, unit_of},
     experiment::Design,

@@ -1,6 +1,6 @@
 //! Each GPU's busy and idle time, and its activity over time.
 
-use super::{Drawing, Sheet};
+use super::sheet::{Drawing, Sheet};
 use crate::{
     model::{GpuUse, Profile, TIMELINE_BINS, unit},
     present::{

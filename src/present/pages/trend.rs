@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::Drawing;
+use super::sheet::Drawing;
 use crate::{
     experiment::Design,
     model::{Run, Sym, Tag},

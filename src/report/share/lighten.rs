@@ -2,11 +2,15 @@
 
 use itertools::Itertools;
 
-use super::DIGITS;
+use super::spare::is_needed_to_compare;
 use crate::{
+    experiment::is_a_date,
     model::{Map, Run, SetBy, Source, Sym},
     stats::round_significant,
 };
+
+/// The precision of a link.
+pub const DIGITS: usize = 6;
 
 pub fn lighten(runs: &mut [Run]) {
     fix_constant_guesses(runs);
@@ -15,7 +19,7 @@ pub fn lighten(runs: &mut [Run]) {
         keep_first_path(run, shared);
         round_numbers(run);
         run.own_keys.clear();
-        run.spare.clear();
+        run.spare.retain(is_needed_to_compare);
         // In one order, runs with the same tags share their list of them.
         run.records.sort_by_cached_key(|record| record.tag.listing_order());
         for notice in &mut run.notices {
@@ -37,13 +41,14 @@ fn fix_constant_guesses(runs: &mut [Run]) {
     }
 }
 
-/// The folders that hold every run, with the `/` after them.
+/// The folders that hold every run, with the `/` after them. A date stays, as it shows that a time follows.
 fn shared_folder(runs: &[Run]) -> &'static str {
     let paths = runs.iter().map(Run::path).filter(|path| !path.is_empty()).collect_vec();
     let first = paths.first().copied().unwrap_or_default();
+    let ends_in_a_date = |folder: &str| folder.rsplit('/').nth(1).is_some_and(is_a_date);
     let mut folders = first.rmatch_indices('/').map(|(at, _)| &first[..=at]);
     folders
-        .find(|folder| paths.iter().all(|path| path.starts_with(folder)))
+        .find(|folder| !ends_in_a_date(folder) && paths.iter().all(|path| path.starts_with(folder)))
         .unwrap_or_default()
 }
 

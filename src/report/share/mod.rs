@@ -2,15 +2,15 @@
 
 mod lighten;
 mod redact;
+mod spare;
+
+pub use lighten::DIGITS;
 
 use super::{Page, Report};
 use crate::{
     analysis::{Limit, headline},
     model::{Detail, Run, RunId, Set, Tag},
 };
-
-/// The precision of a link.
-pub const DIGITS: usize = 6;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Choices {

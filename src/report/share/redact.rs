@@ -1,29 +1,61 @@
 //! Removes private values. Where only such a value tells runs apart, an alias does.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 
+use super::spare::is_needed_to_compare;
 use crate::{
     analysis::contains,
     experiment::Pattern,
     model::{
         Dimension, Map, Run, Set, SetBy, Sym,
-        privacy::{without_locations, without_secrets},
+        privacy::{host_in_trace_name, is_private, without_locations, without_secrets},
     },
     report::{Report, Side, View},
 };
 
 pub fn redact(report: &mut Report) {
+    Arc::make_mut(&mut report.runs).iter_mut().for_each(hide_located_names);
     let private = Private::in_runs(report.runs());
     let telling = report.experiment.telling(&report.runs.iter().collect_vec());
     redact_view(&mut report.view, &private, &report.runs);
     report.rules.patterns.retain(|pattern| !private.is_spelt_in(pattern));
     report.edit(|runs| {
+        let mut hosts = Set::default();
         for run in runs {
-            redact_paths(run, &private);
+            redact_paths(run, &mut hosts);
             redact_texts(run);
             redact_dimensions(run, &private, &telling);
         }
     });
+}
+
+/// What was worked out from the name of a host is as private as the host.
+fn hide_located_names(run: &mut Run) {
+    let hosts = hosts(run);
+    for dimension in run.dimensions.iter_mut().filter(|own| own.set_by == SetBy::Names) {
+        let is_a_word = dimension.value.contains(char::is_alphabetic);
+        dimension.private |= is_a_word && hosts.iter().any(|host| host.contains(dimension.value.as_str()));
+    }
+}
+
+/// The hosts and users that the run's path spells.
+fn hosts(run: &Run) -> Vec<&'static str> {
+    let path = run.path();
+    let recorded = private_dimensions(run)
+        .map(|own| own.value)
+        .filter(|value| is_telltale(*value));
+    let mut hosts = recorded
+        .map(Sym::as_str)
+        .filter(|value| path.contains(value))
+        .collect_vec();
+    for name in path.split('/') {
+        let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+        hosts.extend([name, stem].into_iter().find(|text| is_private("", text)));
+        hosts.extend(host_in_trace_name(name));
+    }
+    hosts
 }
 
 /// The private values of each key.
@@ -104,16 +136,20 @@ fn finds_only_private(term: &str, private: &Private, runs: &[Run]) -> bool {
     private.values().any(|value| contains(value, &word)) && !open.any(|dimension| contains(&dimension.value, &word))
 }
 
-/// A file may be named for its host.
-fn redact_paths(run: &mut Run, private: &Private) {
-    let is_spelt = |own: &&Dimension| own.set_by == SetBy::Names || is_telltale(own.value);
-    let own = private_dimensions(run).filter(is_spelt).copied().collect_vec();
+/// A file may be named for its host. The stand-in keeps the paths of two hosts apart.
+fn redact_paths(run: &mut Run, hosts: &mut Set<&'static str>) {
+    let guessed = private_dimensions(run)
+        .filter(|own| own.set_by == SetBy::Names)
+        .map(|own| own.value.as_str());
+    let spelt = self::hosts(run).into_iter().chain(guessed).collect_vec();
+    let stand_ins = spelt
+        .into_iter()
+        .map(|host| (host, format!("host{}", hosts.insert_full(host).0 + 1)))
+        .collect_vec();
     let redacted = |path: Sym| -> Sym {
-        let mut text = path.to_string();
-        for dimension in &own {
-            let alias = private.alias(dimension.key, dimension.value).unwrap_or_default();
-            text = text.replace(dimension.value.as_str(), &alias);
-        }
+        let text = stand_ins
+            .iter()
+            .fold(path.to_string(), |text, (host, stand_in)| text.replace(host, stand_in));
         let clean = |name: &str| without_locations(&without_secrets(name)).into_owned();
         text.split('/').map(clean).join("/").into()
     };
@@ -159,9 +195,8 @@ fn redact_texts(run: &mut Run) {
     }
 }
 
-/// Nobody has seen what is spare, so none of it leaves.
 fn redact_dimensions(run: &mut Run, private: &Private, telling: &[Sym]) {
-    run.spare.clear();
+    run.spare.retain(is_needed_to_compare);
     run.dimensions
         .retain(|dimension| !dimension.private || telling.contains(&dimension.key));
     for dimension in &mut run.dimensions {

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::Contest;
+use super::contest::Contest;
 use crate::{
     analysis::compare::{Change, Comparison, Summary, Verdict},
     experiment::{Difference, Experiment, Obstacle, Sides, pairing::Pair},

@@ -2,13 +2,13 @@
 
 use itertools::Itertools;
 
-use super::Contest;
+use super::contest::Contest;
 use crate::{
     analysis::compare::Thresholds,
     model::Sym,
     present::{
         Control, Widget, format,
-        pages::{Sheet, editing::direction_menu, run_options},
+        pages::{editing::direction_menu, options::run_options, sheet::Sheet},
     },
     report::Side,
 };

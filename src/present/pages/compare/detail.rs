@@ -2,14 +2,18 @@
 
 use itertools::Itertools;
 
-use super::{Contest, kernels, tables};
+use super::{contest::Contest, kernels, tables};
 use crate::{
     analysis::{compare::Compared, headline::LATENCIES},
     experiment::{Point, Sides},
     model::Run,
     present::{
         Block, Control, Widget,
-        pages::{Drawing, Sheet, requests::cumulative, run::percentile_plot},
+        pages::{
+            requests::cumulative,
+            run::percentile_plot,
+            sheet::{Drawing, Sheet},
+        },
     },
     stats,
 };

@@ -13,7 +13,7 @@ use crate::{
         Block, Control, Tone, Widget,
         chart::{Bar, Bars, RED},
         format,
-        pages::{Drawing, Sheet},
+        pages::sheet::{Drawing, Sheet},
         table::{Cell, Column, Source, Value},
     },
 };

@@ -1,6 +1,7 @@
 //! The Compare view: did it get better?
 
 mod answer;
+mod contest;
 mod controls;
 mod detail;
 mod kernels;
@@ -8,28 +9,21 @@ mod tables;
 
 use itertools::Itertools;
 
-use super::{Drawing, Sheet, dimensions};
+use self::contest::Contest;
+use super::{
+    dimensions,
+    sheet::{Drawing, Sheet},
+};
 use crate::{
-    analysis::compare::{Comparison, Verdict},
-    experiment::Sides,
+    analysis::compare::Verdict,
     present::{
-        Block, Tone,
+        Block,
         chart::{Bar, Bars, GREY, RED},
         format,
     },
-    report::Side,
 };
 
 const MOST_BARS: usize = 30;
-
-/// One candidate against the baseline.
-struct Contest<'a> {
-    /// Its place among the candidates, which keeps the ids of its tables apart from theirs.
-    number: usize,
-    sides: Sides<Side>,
-    names: Sides<String>,
-    comparison: Comparison<'a>,
-}
 
 pub fn write(sheet: &mut Sheet<'_>) {
     let report = sheet.report;
@@ -124,13 +118,5 @@ fn bar(label: String, relative: f64, verdict: Verdict) -> Bar {
             Verdict::Better => 0,
             _ => GREY + 1,
         },
-    }
-}
-
-fn tone(verdict: Verdict) -> Tone {
-    match verdict {
-        Verdict::Worse => Tone::Bad,
-        Verdict::Better => Tone::Good,
-        _ => Tone::Muted,
     }
 }

@@ -2,14 +2,15 @@
 
 use itertools::Itertools;
 
-use super::{Contest, answer, tone};
+use super::{answer, contest::Contest};
 use crate::{
     analysis::compare::{Change, Verdict},
     experiment::pairing::Pair,
     model::Run,
     present::{
+        Tone,
         format::{self, Scale},
-        pages::Sheet,
+        pages::sheet::Sheet,
         table::{Cell, Column, Source},
     },
     stats::significance::Interval,
@@ -192,4 +193,12 @@ fn interval_cell(interval: Option<Interval>) -> Cell {
 
 fn p_cell(p: f64) -> Cell {
     Cell::written(if p < 0.001 { "<0.001".into() } else { format!("{p:.3}") }, p)
+}
+
+fn tone(verdict: Verdict) -> Tone {
+    match verdict {
+        Verdict::Worse => Tone::Bad,
+        Verdict::Better => Tone::Good,
+        _ => Tone::Muted,
+    }
 }

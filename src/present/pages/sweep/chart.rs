@@ -2,16 +2,19 @@
 
 use itertools::Itertools;
 
-use super::{bound, placing::Placing};
+use super::placing::Placing;
 use crate::{
-    analysis::{Limit, Tags, direction, guess, sweep},
+    analysis::{Limit, Tags, direction, guess, sweep, unit_of},
     experiment::{self, Design, short_level},
     model::{Role, Run, Sym, Tag},
     present::{
         Control, Widget,
         chart::{COLOURS, GREY, Plot, Point, Rule, Series, Style},
-        format,
-        pages::{Drawing, key_options, tag_options},
+        format::{self, Scale},
+        pages::{
+            options::{key_options, tag_options},
+            sheet::Drawing,
+        },
     },
     report::Report,
     stats,
@@ -237,4 +240,14 @@ impl Axes<'_> {
         let (xs, ys) = self.places(repeats).into_iter().unzip();
         stats::median(xs).zip(stats::median(ys))
     }
+}
+
+/// Such as `< 500 ms`.
+fn bound(limit: &Limit, tags: &Tags) -> String {
+    let scale = Scale::fitting(unit_of(tags, limit.tag).as_str(), limit.bound);
+    format!(
+        "{} {}",
+        limit.relation.symbol(),
+        scale.with_unit(&format::brief(scale.apply(limit.bound)))
+    )
 }

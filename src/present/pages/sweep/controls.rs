@@ -5,7 +5,7 @@ use itertools::Itertools;
 use crate::{
     analysis::{Limit, LimitError, Relation, Tags, guess::likely_direction, rank::Objective, unit_of},
     model::{Direction, Sym, Tag},
-    present::{Control, Widget, format, pages::tag_options},
+    present::{Control, Widget, format, pages::options::tag_options},
     report::{Report, View},
 };
 

@@ -6,13 +6,10 @@ mod controls;
 mod placing;
 mod ranking;
 
-use super::{Sheet, dimensions, filters};
+use super::{dimensions, filters, sheet::Sheet};
 use crate::{
-    analysis::{self, Limit, Tags, rank, sweep},
-    present::{
-        Block,
-        format::{self, Scale},
-    },
+    analysis::{self, rank, sweep},
+    present::Block,
 };
 
 pub fn write(sheet: &mut Sheet<'_>) {
@@ -46,14 +43,4 @@ pub fn write(sheet: &mut Sheet<'_>) {
     }
     let shown = ranking::columns(report, &runs, &goal, plotted);
     ranking::write(sheet, &ranking, &shown, &tags);
-}
-
-/// Such as `< 500 ms`.
-fn bound(limit: &Limit, tags: &Tags) -> String {
-    let scale = Scale::fitting(analysis::unit_of(tags, limit.tag).as_str(), limit.bound);
-    format!(
-        "{} {}",
-        limit.relation.symbol(),
-        scale.with_unit(&format::brief(scale.apply(limit.bound)))
-    )
 }

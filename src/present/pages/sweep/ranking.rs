@@ -12,7 +12,7 @@ use crate::{
     model::{Run, Tag},
     present::{
         Tone,
-        pages::Sheet,
+        pages::sheet::Sheet,
         table::{Cell, Column, Source},
     },
     report::Report,

@@ -1,156 +1,20 @@
-//! Says what each field of a set of names is: a setting, a counter or an id.
+//! Says what a field of bare words is: a setting, a counter or an id.
 
 use std::ops::Range;
 
 use itertools::Itertools;
 
 use super::{
-    align,
-    counters::Counter,
-    parts::{ID, Name, Part},
+    counters::{Counter, are_job_numbers, counts_up},
+    field::{Field, Reading},
+    parts::{DATE, ID},
     stamps, vocabulary,
-    words::{self, Numbered, Word, is_digits, is_number, plain_number},
+    words::{self, FILE_GAP, FOLDER_GAP, Numbered, Word, is_digits, is_number, plain_number},
 };
 use crate::{
-    experiment::{keys, partition::Partition},
+    experiment::keys,
     model::{Map, Set, Sym},
 };
-
-/// The gap between two folders, and that before the file's own name.
-const FOLDER_GAP: Word<'static> = Word::gap("/");
-const FILE_GAP: Word<'static> = Word::gap("//");
-
-/// One thing that differs between names.
-pub struct Field {
-    pub key: Sym,
-    /// The position of each name that has the field, and its value there.
-    pub values: Vec<(usize, Sym)>,
-    pub reading: Reading,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Reading {
-    /// The name says what it is, as `tp2` does.
-    Named,
-    /// Written as `key=value`.
-    Assigned,
-    /// Bare words, under a key that is our guess.
-    Bare,
-    /// Counts up from 0 or 1, so it may number repeats.
-    Counter(Counter),
-    /// A stamp, an id or a marker.
-    Provenance,
-}
-
-/// The fields of some paths or labels. Each is a list of names, with the file's or the label's own last.
-pub fn read<'a>(paths: impl Iterator<Item = Vec<&'a str>>) -> Vec<Field> {
-    let mut reader = Reader::default();
-    for names in paths {
-        reader.add(&names);
-    }
-    let Reader { mut lines, parts, .. } = reader;
-    drop_uneven_gaps(&mut lines);
-    let phrases: Vec<&[Word<'_>]> = lines.iter().map(Vec::as_slice).collect();
-    let mut fields = Vec::new();
-    for ranges in align::fields(&phrases) {
-        fields.extend(bare_fields(&phrases, &ranges));
-    }
-    fields.extend(parts.into_values().filter(|field| says_something(field, lines.len())));
-    fields
-}
-
-#[derive(Default)]
-struct Reader<'a> {
-    /// Many paths share their folders, so each name is read once.
-    names: Map<&'a str, Name<'a>>,
-    /// The words of each path.
-    lines: Vec<Vec<Word<'a>>>,
-    parts: Map<Sym, Field>,
-}
-
-impl<'a> Reader<'a> {
-    fn add(&mut self, names: &[&'a str]) {
-        let mut line = Vec::new();
-        let mut parts: Vec<Part> = Vec::new();
-        let mut follows_date = false;
-        for (at, text) in names.iter().enumerate() {
-            let is_file = at + 1 == names.len();
-            let after_date = follows_date.then(|| Name::read_after_date(text));
-            let name = match &after_date {
-                Some(name) => name,
-                None => self.names.entry(text).or_insert_with(|| Name::read(text)),
-            };
-            follows_date = name.is_a_date();
-            parts.extend(&name.parts);
-            // A folder that only numbers a repeat is no level, so paths with and without one must still line up.
-            if is_file || !name.is_only_provenance() {
-                line.push(if is_file { FILE_GAP } else { FOLDER_GAP });
-                line.extend(&name.words);
-            }
-        }
-        self.add_parts(&parts);
-        self.lines.push(line);
-    }
-
-    fn add_parts(&mut self, parts: &[Part]) {
-        let line = self.lines.len();
-        for (at, part) in parts.iter().enumerate() {
-            let earlier = parts[..at].iter().filter(|earlier| earlier.key == part.key);
-            let (key, reading) = match earlier.count() {
-                _ if part.is_provenance() => (part.key, Reading::Provenance),
-                0 => (
-                    part.key,
-                    if part.is_assigned {
-                        Reading::Assigned
-                    } else {
-                        Reading::Named
-                    },
-                ),
-                count => (format!("{}_{}", part.key, count + 1).into(), Reading::Named),
-            };
-            let values = Vec::new();
-            let field = self.parts.entry(key).or_insert(Field { key, values, reading });
-            match field.values.last_mut() {
-                Some((last, value)) if *last == line => *value = format!("{value} {}", part.value).into(),
-                _ => field.values.push((line, part.value)),
-            }
-        }
-    }
-}
-
-/// A part that is the same in every name says nothing, unless the user spelt it out.
-fn says_something(field: &Field, names: usize) -> bool {
-    let is_constant = field.values.len() == names && field.values.iter().map(|(_, value)| value).all_equal();
-    !is_constant || field.reading == Reading::Assigned
-}
-
-/// A gap marks the end of a field only if every name has it equally often.
-fn drop_uneven_gaps(lines: &mut [Vec<Word<'_>>]) {
-    let count = |line: &[Word<'_>], gap: &Word<'_>| line.iter().filter(|word| *word == gap).count();
-    let first_gaps = lines
-        .iter()
-        .take(1)
-        .flatten()
-        .filter(|word| word.is_gap)
-        .copied()
-        .unique()
-        .collect_vec();
-    let is_even = |gap: &Word<'_>| lines.iter().map(|line| count(line, gap)).all_equal();
-    let even = first_gaps.into_iter().filter(is_even).collect_vec();
-    for line in lines {
-        let mut follows_folder = false;
-        line.retain_mut(|word| {
-            if word.is_gap && !even.contains(word) {
-                follows_folder |= *word == FOLDER_GAP;
-                return false;
-            }
-            if std::mem::take(&mut follows_folder) {
-                word.before = "/";
-            }
-            true
-        });
-    }
-}
 
 /// A field of words, before it has a key.
 struct Levels<'a> {
@@ -162,9 +26,10 @@ struct Levels<'a> {
     /// No name has other words in the same folder name.
     fills_folder: bool,
     is_optional: bool,
+    precedes_stamp: bool,
 }
 
-fn bare_fields(phrases: &[&[Word<'_>]], ranges: &[Range<usize>]) -> Vec<Field> {
+pub fn bare_fields(phrases: &[&[Word<'_>]], ranges: &[Range<usize>]) -> Vec<Field> {
     let levels = Levels::of(phrases, ranges);
     match levels.unglued() {
         Some(pieces) => pieces.iter().map(Levels::field).collect(),
@@ -180,6 +45,7 @@ impl<'a> Levels<'a> {
             is_in_folder: true,
             fills_folder: true,
             is_optional: false,
+            precedes_stamp: true,
         };
         let mut leads: Set<Option<&str>> = Set::default();
         for (line, (phrase, range)) in phrases.iter().zip(ranges).enumerate() {
@@ -196,6 +62,7 @@ impl<'a> Levels<'a> {
             leads.insert(previous.filter(|word| !word.is_gap).map(|word| word.text));
             levels.is_in_folder &= !phrase[..range.start].contains(&FILE_GAP);
             levels.fills_folder &= previous == Some(&FOLDER_GAP) || first.before == "/";
+            levels.precedes_stamp &= phrase.get(range.end) == Some(&Word::gap(DATE));
             levels.cells.push((line, words));
         }
         levels.lead = leads.into_iter().exactly_one().ok().flatten();
@@ -283,19 +150,24 @@ impl<'a> Levels<'a> {
             let is_commit_length = self.texts().all(|text| matches!(text.len(), 7..=12 | 40));
             let is_called_an_id = self.lead.is_some_and(|lead| keys::is_listed("run id job", lead));
             return match is_commit_length && !is_called_an_id {
-                true => self.as_written("commit", Reading::Bare),
+                true => self.as_written("commit", Reading::Hash),
                 false => self.as_written(ID, Reading::Provenance),
             };
         }
         match self.numbered() {
-            Some("v" | "V") => self.as_written("version", Reading::Bare),
+            Some("v" | "V") => self.as_written("version", Reading::Level),
             Some(letters) => self.numeric_field(Some(letters), Glue::Glued),
             None => {
                 let named = self
                     .lead
                     .filter(|lead| vocabulary::is_noun(lead) && !vocabulary::is_generic(lead));
-                let key = self.usual_dimension().or(named).unwrap_or(self.neutral_key());
-                self.as_written(&key.to_lowercase(), Reading::Bare)
+                let usual = self.usual_dimension();
+                let key = usual.or(named).unwrap_or(self.neutral_key());
+                let mut field = self.as_written(&key.to_lowercase(), Reading::Level);
+                if usual.is_some() {
+                    unify_case(&mut field);
+                }
+                field
             }
         }
     }
@@ -333,25 +205,23 @@ impl<'a> Levels<'a> {
         let levels: Set<Sym> = values.iter().map(|(_, value)| *value).collect();
         // `3.1` and `3.10` are two versions.
         if levels.len() < self.texts().collect::<Set<_>>().len() && self.texts().any(|text| text.contains('.')) {
-            return self.as_written(self.neutral_key(), Reading::Bare);
+            return self.as_written(self.neutral_key(), Reading::Level);
         }
         let word = word.map(str::to_lowercase);
-        let is_named = word
-            .as_deref()
-            .is_some_and(|word| glue == Glue::Glued || vocabulary::is_noun(word));
-        if !is_named && are_job_numbers(&values) {
-            return self.as_written(ID, Reading::Provenance);
-        }
-        let counts_up = counts_up(&levels);
-        let counter = Counter::after(word.as_deref(), self.is_optional && self.fills_folder).filter(|_| counts_up);
+        let counter = self.counter(word.as_deref(), glue, &levels);
+        let mut reading = counter.map_or(Reading::Level, Reading::Counter);
         let key = match word.as_deref() {
-            Some(letter @ ("c" | "r" | "g")) if !counts_up => letter_key(letter),
-            Some(word) if vocabulary::is_of_a_model(word) => return self.with_lead("model"),
+            Some(letter @ ("c" | "r" | "g")) if !counts_up(&levels) => {
+                reading = Reading::Abbreviated(letter.into());
+                letter_key(letter)
+            }
+            Some(word) if vocabulary::is_of_a_model(word) && counter != Some(Counter::Job) => {
+                return self.with_lead("model");
+            }
+            Some("rtx" | "gtx") => return self.with_lead("gpu"),
             Some(word) if word.starts_with(char::is_alphabetic) && !vocabulary::is_generic(word) => word,
             _ => self.neutral_key(),
         };
-        let plain = if word.is_some() { Reading::Named } else { Reading::Bare };
-        let reading = counter.map_or(plain, Reading::Counter);
         Field {
             key: key.into(),
             values,
@@ -359,9 +229,25 @@ impl<'a> Levels<'a> {
         }
     }
 
+    /// What the numbers may count, if they are no levels for sure.
+    fn counter(&self, word: Option<&str>, glue: Glue, levels: &Set<Sym>) -> Option<Counter> {
+        let is_padded = word.is_none() && self.texts().any(|text| text.len() > 1 && text.starts_with('0'));
+        if counts_up(levels) {
+            return Counter::after(word, self.is_optional && self.fills_folder)?.given(levels, is_padded);
+        }
+        if is_padded && levels.len() == self.cells.len() {
+            return Some(Counter::Serial);
+        }
+        let names_them = word.is_some_and(|word| glue == Glue::Glued || vocabulary::names_a_number(word));
+        // Four digits are as often a size, a clock or a product, unless the name says no more than "result" or a time.
+        let is_plain = word.is_some_and(vocabulary::is_generic) || self.precedes_stamp;
+        let least = if is_plain { 1000 } else { 10_000 };
+        (!names_them && are_job_numbers(levels, self.cells.len(), least)).then_some(Counter::Job)
+    }
+
     /// `llama-2` and `llama-3`, where the numbers alone would say too little.
     fn with_lead(&self, key: &str) -> Field {
-        let mut field = self.as_written(key, Reading::Bare);
+        let mut field = self.as_written(key, Reading::Level);
         for (_, value) in &mut field.values {
             *value = format!("{}-{value}", self.lead.unwrap_or_default()).into();
         }
@@ -384,24 +270,18 @@ fn letter_key(letter: &str) -> &'static str {
     }
 }
 
-/// Whether the levels are 0, 1, 2… or 1, 2, 3…
-fn counts_up(levels: &Set<Sym>) -> bool {
-    let numbers: Option<Vec<usize>> = levels.iter().map(|level| level.parse().ok()).collect();
-    let range = numbers.and_then(|numbers| numbers.into_iter().minmax().into_option());
-    range.is_some_and(|(least, most)| least <= 1 && most - least + 1 == levels.len())
-}
-
-/// Long numbers that nobody would choose, and that lie close together or never recur.
-fn are_job_numbers(values: &[(usize, Sym)]) -> bool {
-    let levels = Partition::by(values.iter().map(|(_, value)| value));
-    let numbers: Option<Vec<u64>> = values.iter().map(|(_, value)| value.parse().ok()).collect();
-    let Some(numbers) = numbers else { return false };
-    let Some((&least, &most)) = numbers.iter().minmax().into_option() else {
-        return false;
-    };
-    let round = numbers
+/// `FP8` is `fp8`.
+fn unify_case(field: &mut Field) {
+    let distinct: Set<Sym> = field.values.iter().map(|(_, value)| *value).collect();
+    // The last in order is that in lower case, whichever file came first.
+    let spellings: Map<String, Sym> = distinct
         .iter()
-        .filter(|number| vocabulary::is_round(**number as f64))
-        .count();
-    least >= 1000 && round * 2 < numbers.len() && (most / 2 < least || levels.count == numbers.len())
+        .sorted()
+        .map(|value| (value.to_lowercase(), *value))
+        .collect();
+    if spellings.len() < distinct.len() {
+        for (_, value) in &mut field.values {
+            *value = spellings[&value.to_lowercase()];
+        }
+    }
 }

@@ -1,0 +1,58 @@
+//! Keys whose names say nothing, and whose values show that they only say which run it is.
+
+use itertools::Itertools;
+
+use super::group::{Group, splits};
+use crate::{
+    experiment::{
+        keys::{self, Meaning},
+        names::{counts_up, without_provenance},
+    },
+    model::{Kind, Set, Sym},
+};
+
+/// Finds the keys that would keep true repeats apart: output paths that hold a marker, and commits of marked runs.
+pub fn find(group: &mut Group<'_>) {
+    for key in group.varying_keys() {
+        let is_provenance = match keys::meaning(&key) {
+            Meaning::Origin => markers_tell_runs_apart(group),
+            Meaning::Unknown if keys::may_number_repeats(&key) => {
+                counts_up(&group.column(key).into_iter().flatten().collect())
+            }
+            Meaning::Unknown => is_mlperf_remark(group, key) || differs_only_in_markers(group, key),
+            Meaning::Circumstance => keys::is(&key, "command") && differs_only_in_markers(group, key),
+            _ => false,
+        };
+        if is_provenance {
+            group.provenance.insert(key);
+        }
+    }
+}
+
+/// The published tables say of each result where it is filed, and how accurate it was.
+fn is_mlperf_remark(group: &Group<'_>, key: Sym) -> bool {
+    (key == "location" || key == "accuracy") && group.runs.iter().all(|run| run.kind == Kind::Mlperf)
+}
+
+/// Not so where each of two commits has its `run_1`.
+fn markers_tell_runs_apart(group: &Group<'_>) -> bool {
+    let markers = group.markers();
+    markers.iter().all(|marker| !marker.is_empty()) && group.cells().classes.iter().zip(&markers).all_unique()
+}
+
+/// `--out fp8/run_1` and `--out fp8/run_2`, where other dimensions say the rest.
+fn differs_only_in_markers(group: &Group<'_>, key: Sym) -> bool {
+    let column = group.column(key);
+    let values: Set<Option<Sym>> = column.iter().copied().collect();
+    let masked = |value: &Option<Sym>| value.map(|value| without_provenance(&value).map_or(value, Sym::from));
+    let stems = values.iter().map(masked).collect_vec();
+    if stems.iter().all_unique() {
+        return false;
+    }
+    let stems_of_runs = column
+        .iter()
+        .map(|value| stems[values.get_index_of(value).unwrap_or_default()])
+        .collect_vec();
+    let cells = group.cells_by(|other| other != key && keys::meaning(&other).was_set());
+    !splits(&cells, &stems_of_runs)
+}
