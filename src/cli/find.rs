@@ -8,7 +8,7 @@ use std::{
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use crate::model::Input;
+use crate::model::{Input, compare_paths};
 
 /// A file to read, or why a path could not be listed.
 pub type Found = (io::Result<PathBuf>, Input);
@@ -65,7 +65,7 @@ pub fn find(paths: &[PathBuf], own_keys: bool) -> Vec<Found> {
     });
     let mut found = piped.into_iter().chain(roots.iter().flat_map(under)).collect_vec();
     // The report puts files in this order anyway, but on one core.
-    found.par_sort_by(|(_, a), (_, b)| natord::compare(&a.path, &b.path));
+    found.par_sort_by(|(_, a), (_, b)| compare_paths(&a.path, &b.path));
     found
 }
 

@@ -47,14 +47,14 @@ impl Objects {
             ))),
         };
         match reading {
-            Ok(Outcome::Read(runs)) => self.runs.extend(runs),
+            Ok(Outcome::Read(runs)) => runs.into_iter().for_each(|run| push_sparingly(&mut self.runs, run)),
             other => self.verdict = Some(other),
         }
     }
 
     pub fn add_plain(&mut self, run: Run) {
         if is_result(&run) || !run.dimensions.is_empty() {
-            self.plain.push(run);
+            push_sparingly(&mut self.plain, run);
         }
     }
 
@@ -90,17 +90,23 @@ impl Objects {
             _ if self.runs.is_empty() && !self.plain.iter().any(is_result) => Err(Refusal::NoResult(
                 "It holds no numbers to measure by. Check that this is the result and not its settings.".into(),
             )),
-            _ if claimed => Ok(Outcome::Read({
-                let all = self.runs.is_empty();
-                self.runs
-                    .into_iter()
-                    .chain(self.plain.into_iter().filter(|run| all || is_result(run)))
-                    .collect()
-            })),
+            _ if claimed && self.runs.is_empty() => Ok(Outcome::Read(self.plain)),
+            _ if claimed => {
+                self.runs.extend(self.plain.into_iter().filter(is_result));
+                Ok(Outcome::Read(self.runs))
+            }
             _ if input.is_named_as_data() => Ok(Outcome::Unclaimed(self.plain)),
             _ => Err(Refusal::unknown()),
         }
     }
+}
+
+/// Most files hold one run, and a vector starts with room for four. Over 100,000 files that is most of the memory.
+fn push_sparingly(runs: &mut Vec<Run>, run: Run) {
+    if runs.is_empty() {
+        runs.reserve_exact(1);
+    }
+    runs.push(run);
 }
 
 /// A failure is a result too, though it has no figure.

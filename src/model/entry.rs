@@ -92,6 +92,17 @@ pub enum Tier {
     Sqlite,
 }
 
+/// The order in which files are taken: `run_9` before `run_10`.
+#[cfg(feature = "show")]
+pub fn compare_paths(a: &str, b: &str) -> std::cmp::Ordering {
+    // Paths share long starts, which are skipped far sooner than compared. A number must be compared whole.
+    let shared = a.bytes().zip(b.bytes()).take_while(|(a, b)| a == b).count();
+    let start = a[..a.floor_char_boundary(shared)]
+        .trim_end_matches(|c: char| c.is_ascii_digit())
+        .len();
+    natord::compare(&a[start..], &b[start..])
+}
+
 impl Outcome {
     pub fn runs(&self) -> &[Run] {
         match self {

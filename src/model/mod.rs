@@ -8,6 +8,7 @@ mod detail;
 pub mod dimension;
 mod entry;
 pub mod kernel_name;
+pub mod memo;
 mod notice;
 pub mod privacy;
 mod profile;
@@ -20,6 +21,8 @@ pub use catalogue::Direction;
 pub use category::Category;
 pub use detail::{Detail, Histogram, Request, Requests, Telemetry};
 pub use dimension::{Dimension, Role, SetBy};
+#[cfg(feature = "show")]
+pub use entry::compare_paths;
 pub use entry::{Entry, Input, MAX_RUNS, Outcome, Tier};
 pub use notice::{Level, Notice};
 pub use profile::{Activity, Attributed, Counter, GpuUse, Group, Launch, Profile, STEP_ROW, TIMELINE_BINS, Total};

@@ -1,8 +1,8 @@
 //! What may never enter a run (secrets, prompts), and what enters marked as private (hosts, paths, commands).
 
-use std::{borrow::Cow, cell::RefCell, net::Ipv4Addr, thread::LocalKey};
+use std::{borrow::Cow, cell::RefCell, net::Ipv4Addr};
 
-use super::{Map, dimension::snake_case};
+use super::{Map, dimension::snake_case, memo::remembered};
 
 const REMOVED: &str = "<removed>";
 
@@ -237,17 +237,6 @@ fn names_software(key: &str) -> bool {
     ]
     .iter()
     .any(|word| key.to_lowercase().contains(word))
-}
-
-/// Ten thousand files repeat the same few keys.
-fn remembered<T: Copy>(memory: &'static LocalKey<RefCell<Map<String, T>>>, key: &str, judge: impl FnOnce() -> T) -> T {
-    memory.with_borrow_mut(|judged| {
-        judged.truncate(4096);
-        judged
-            .get(key)
-            .copied()
-            .unwrap_or_else(|| *judged.entry(key.into()).or_insert(judge()))
-    })
 }
 
 /// Where an absolute path starts in a word such as `/data` or `input:/data`.

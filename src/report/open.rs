@@ -11,7 +11,7 @@ use crate::{
         assemble::{self, Fate, Logged},
         keys::{REPORT, SIDE},
     },
-    model::{Entry, MAX_RUNS, Outcome, Run, RunId, Set, SetBy, Sym},
+    model::{Entry, MAX_RUNS, Outcome, Run, RunId, Set, SetBy, Sym, compare_paths},
 };
 
 /// One side of a comparison, loaded by itself.
@@ -24,7 +24,7 @@ impl Report {
     /// Returns what became of each file.
     pub fn add(&mut self, mut entries: Vec<Entry>) -> Vec<Logged> {
         // Workers finish in any order.
-        entries.sort_by(|a, b| natord::compare(&a.path, &b.path));
+        entries.sort_by(|a, b| compare_paths(&a.path, &b.path));
         let reports = entries
             .extract_if(.., |entry| matches!(entry.outcome, Outcome::Report(_)))
             .collect_vec();

@@ -59,7 +59,11 @@ impl<'a> Levels<'a> {
                 continue;
             };
             let previous = phrase[..range.start].last();
-            leads.insert(previous.filter(|word| !word.is_gap).map(|word| word.text));
+            leads.insert(
+                previous
+                    .filter(|word| !word.is_gap && first.before != "/")
+                    .map(|word| word.text),
+            );
             levels.is_in_folder &= !phrase[..range.start].contains(&FILE_GAP);
             levels.fills_folder &= previous == Some(&FOLDER_GAP) || first.before == "/";
             levels.precedes_stamp &= phrase.get(range.end) == Some(&Word::gap(DATE));

@@ -33,11 +33,20 @@ pub fn read<'a>(paths: impl Iterator<Item = Vec<&'a str>>) -> Vec<Field> {
 
 #[derive(Default)]
 struct Reader<'a> {
-    /// Many paths share their folders, so each name is read once.
+    /// Many paths share their folders, so the latest names are remembered.
     names: Map<&'a str, Name<'a>>,
     /// The words of each path.
     lines: Vec<Vec<Word<'a>>>,
     parts: Map<Sym, Field>,
+}
+
+/// Remembering 100,000 names that never recur would cost more than reading them.
+fn remembered<'m, 'a>(names: &'m mut Map<&'a str, Name<'a>>, text: &'a str) -> &'m Name<'a> {
+    const MOST: usize = 4096;
+    if names.len() == MOST {
+        names.clear();
+    }
+    names.entry(text).or_insert_with(|| Name::read(text))
 }
 
 impl<'a> Reader<'a> {
@@ -50,7 +59,7 @@ impl<'a> Reader<'a> {
             let after_date = follows_date.then(|| Name::read_after_date(text));
             let name = match &after_date {
                 Some(name) => name,
-                None => self.names.entry(text).or_insert_with(|| Name::read(text)),
+                None => remembered(&mut self.names, text),
             };
             follows_date = name.is_a_date();
             parts.extend(&name.parts);
@@ -61,6 +70,7 @@ impl<'a> Reader<'a> {
             }
         }
         self.add_parts(&parts);
+        line.shrink_to_fit();
         self.lines.push(line);
     }
 

@@ -4,7 +4,7 @@
 
 use itertools::Itertools;
 
-use super::group::{Column, Group};
+use super::group::{Column, Group, has_twins};
 use crate::{
     experiment::{
         keys::{self, Meaning, is_listed},
@@ -85,7 +85,7 @@ fn provenance_key(group: &Group<'_>, cells: &Partition, finding: &Finding) -> Op
     };
     // Where `run1` and `run2` number the repeats, a vaguer counter beside them numbers something else.
     let is_vague = !matches!(counter, Counter::Likely | Counter::Job);
-    if is_vague && group.has_twin_markers(cells) || !is_repeat_counter(counter, &runs, cells, &finding.column) {
+    if is_vague && has_twins(&group.markers(), cells) || !is_repeat_counter(counter, &runs, cells, &finding.column) {
         return None;
     }
     match counter {
@@ -208,7 +208,10 @@ impl Mirror {
                 _ => {}
             }
         }
-        let is_one_to_one = spellings.values().all_unique() && spellings.values().all(|own| !unnamed.contains(own));
+        // A name need not say `rank0` for its run to have that rank. But a word that it lacks may be all that differs.
+        let is_same_number = key == finding.key && keys::numeric(&key).is_some();
+        let lack_is_a_level = !is_same_number && spellings.values().any(|own| unnamed.contains(own));
+        let is_one_to_one = spellings.values().all_unique() && !lack_is_a_level;
         let is_chance = spellings.len() == 1 && key != finding.key && unnamed.is_empty();
         let all_alike = spellings.iter().all(|(value, own)| are_alike(value, own));
         (is_one_to_one && all_alike && !is_chance).then_some(Self { key, spellings })

@@ -56,17 +56,6 @@ impl Group<'_> {
         }
     }
 
-    /// Whether two runs of one cell have the same marker, as no two repeats do.
-    pub fn has_twin_markers(&self, cells: &Partition) -> bool {
-        let markers = self.markers();
-        !cells
-            .classes
-            .iter()
-            .zip(&markers)
-            .filter(|(_, marker)| !marker.is_empty())
-            .all_unique()
-    }
-
     /// What marks each run as a repeat, if anything does.
     pub fn markers(&self) -> Vec<Vec<Sym>> {
         let mut keys = self.varying_keys();
@@ -79,4 +68,14 @@ impl Group<'_> {
 /// Whether the column tells apart some runs that share a cell.
 pub fn splits(cells: &Partition, column: &[Option<Sym>]) -> bool {
     !cells.determines(&Partition::by(column))
+}
+
+/// Whether two runs of one cell have the same marker, as no two repeats do.
+pub fn has_twins(markers: &[Vec<Sym>], cells: &Partition) -> bool {
+    let mut marked = cells
+        .classes
+        .iter()
+        .zip(markers)
+        .filter(|(_, marker)| !marker.is_empty());
+    !marked.all_unique()
 }

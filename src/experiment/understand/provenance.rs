@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::group::{Group, splits};
+use super::group::{Group, has_twins, splits};
 use crate::{
     experiment::{
         keys::{self, Meaning},
@@ -37,7 +37,7 @@ fn is_mlperf_remark(group: &Group<'_>, key: Sym) -> bool {
 /// Not so where each of two commits has its `run_1`.
 fn markers_tell_runs_apart(group: &Group<'_>) -> bool {
     let markers = group.markers();
-    markers.iter().all(|marker| !marker.is_empty()) && group.cells().classes.iter().zip(&markers).all_unique()
+    markers.iter().all(|marker| !marker.is_empty()) && !has_twins(&markers, &group.cells())
 }
 
 /// `--out fp8/run_1` and `--out fp8/run_2`, where other dimensions say the rest.

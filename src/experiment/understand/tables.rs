@@ -6,7 +6,10 @@
 
 use itertools::Itertools;
 
-use super::{columns::to_dimension, group::Group};
+use super::{
+    columns::to_dimension,
+    group::{Group, has_twins},
+};
 use crate::{
     experiment::{
         Rules,
@@ -74,15 +77,15 @@ pub fn promote_marked(group: &mut Group<'_>, rules: &Rules) {
     if tags.is_empty() {
         return;
     }
-    let markers = Partition::by(group.markers());
+    let markers = group.markers();
     let mut cells = group.cells_by(|key| keys::meaning(&key).was_set_or_named());
     for tag in tags {
-        if !group.has_twin_markers(&cells) {
+        if !has_twins(&markers, &cells) {
             return;
         }
         let values = group.runs.iter().map(|run| run.value(tag).map(f64::to_bits));
         let rounds = Partition::by(cells.classes.iter().zip(values));
-        let has_repeats = |members: &&Vec<usize>| !members.iter().map(|at| markers.classes[*at]).all_equal();
+        let has_repeats = |members: &&Vec<usize>| !members.iter().map(|at| &markers[*at]).all_equal();
         let members = rounds.members();
         // A round or two may have lost all but one of their runs.
         if rounds.count > cells.count && members.iter().filter(has_repeats).count() * 4 > members.len() * 3 {

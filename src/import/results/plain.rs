@@ -1,11 +1,13 @@
 //! Any JSON object: numbers become records, and the rest dimensions.
 
+use std::cell::RefCell;
+
 use super::{outcome, own_keys};
 use crate::{
     import::Reading,
     model::{
-        Family, Grade, Input, Kind, Level, Outcome, Record, Run, Source, Status, Tag, catalogue, dimension, privacy,
-        unit,
+        Family, Grade, Input, Kind, Level, Map, Outcome, Record, Run, Source, Status, Tag, catalogue, dimension,
+        memo::remembered, privacy, unit,
     },
     source::json::{Json, Lookup},
 };
@@ -75,6 +77,11 @@ pub fn plain_run(format: &str) -> Run {
 
 /// Whether a key names a setting or a label.
 pub fn is_label_key(key: &str) -> bool {
+    thread_local!(static JUDGED: RefCell<Map<String, bool>> = RefCell::default());
+    remembered(&JUDGED, key, || names_a_label(key))
+}
+
+fn names_a_label(key: &str) -> bool {
     let key = privacy::key_words(key).join("_");
     let is_setting = dimension::is_count(&key) || dimension::SETTINGS.contains(&key.as_str());
     is_setting
@@ -189,10 +196,10 @@ pub fn read_object(object: &Json<'_>, input: &Input) -> Vec<Run> {
             format!("The list under {key} was not read. To read its items as runs, put it under “results”."),
         );
     }
-    let mut runs = of_runs.map_or_else(
-        || vec![run.clone()],
-        |(_, list)| list.items().iter().map(|item| fill(run.clone(), item)).collect(),
-    );
+    let mut runs = match of_runs {
+        Some((_, list)) => list.items().iter().map(|item| fill(run.clone(), item)).collect(),
+        None => vec![run],
+    };
     runs.first_mut()
         .into_iter()
         .for_each(|first| own_keys::keep(first, object, input));
