@@ -7,8 +7,9 @@ use super::{
     factors::{self, Factor, Follower},
     keys::Meaning,
     naming::{self, Layout},
+    point::median,
 };
-use crate::model::{Map, Role, Run, Sym};
+use crate::model::{Map, Role, Run, Sym, Tag};
 
 pub struct Design<'a> {
     /// Configurations, then loads.
@@ -77,7 +78,26 @@ impl<'a> Design<'a> {
     pub fn workloads(&self) -> Vec<Sym> {
         let mut keys = self.experiment.telling(&self.firsts());
         keys.retain(|key| self.experiment.meaning(*key) == Meaning::Workload);
+        if keys.is_empty() {
+            let configurations = self.factors_of(Role::Configuration).map(|factor| factor.key);
+            keys.extend(configurations.filter(|key| self.sets_lengths(*key)));
+        }
         keys
+    }
+
+    /// `short` and `long` are workloads by what they did to the prompts, whatever their dimension is called.
+    fn sets_lengths(&self, key: Sym) -> bool {
+        const LEAST_RATIO: f64 = 2.0;
+        let firsts = self.firsts();
+        let length = |members: &Vec<usize>| {
+            median(
+                &members.iter().map(|at| firsts[*at]).collect_vec(),
+                Tag::avg("input_sequence_length"),
+            )
+        };
+        let levels = self.experiment.partition(&firsts, &[key]).members();
+        let range = levels.iter().filter_map(length).minmax().into_option();
+        range.is_some_and(|(shortest, longest)| longest > shortest * LEAST_RATIO)
     }
 
     /// The loads that a line runs along: that with the most levels, and any that is never crossed with it.

@@ -5,8 +5,9 @@ use perfdrop::{
         rank::{Objective, rank},
         sweep::pareto,
     },
-    export::data,
+    export::{data, markdown},
     model::Tag,
+    present::{Screen, render},
     report::{Page, Report},
 };
 use serde_json::json;
@@ -188,4 +189,24 @@ fn own_metrics_are_ranked_the_way_that_their_names_point() {
         assert!(best(cost).starts_with("Best: low"), "{cost}");
     }
     assert_eq!(best("score"), "Choose a metric to maximise or minimise.");
+}
+
+#[test]
+fn workloads_do_not_compete_though_only_their_lengths_show_them() {
+    let result = |(name, speed, tokens): (&str, f64, u32)| {
+        file(
+            &format!("r/{name}.json"),
+            vllm(speed, json!({ "total_input_tokens": tokens })),
+        )
+    };
+    let runs = [
+        ("a_short", 3.0, 9_000),
+        ("b_short", 4.0, 9_000),
+        ("a_long", 1.5, 900_000),
+        ("b_long", 1.0, 900_000),
+    ];
+    let mut report = report(&runs.map(result));
+    report.view.page = Page::Sweep;
+    let shown = markdown::document(&render(&report, Screen::TEXT));
+    assert!(shown.contains("The best of each: b, short; a, long."), "{shown}");
 }
