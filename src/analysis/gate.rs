@@ -95,7 +95,8 @@ impl Gate {
             .iter()
             .filter(|change| change.headline && change.values.baseline.is_some())
             .collect_vec();
-        if deciding.is_empty() {
+        // Where the user has named tags, a file of other figures beside the results is no concern of the gate.
+        if !changes.iter().any(|change| change.headline) {
             self.doubt(&pair.name, Cause::NoMetric);
         }
         for obstacle in &pair.obstacles {

@@ -19,7 +19,7 @@ use crate::{
         ColumnUse, Rules,
         assemble::{Fate, Logged},
     },
-    model::{Entry, Map, Notice, Outcome, Sym, Tag},
+    model::{Entry, Map, Notice, Outcome, Sym, Tag, dimension::snake_case},
     present::{format, import_summary},
     report::{Report, link},
 };
@@ -99,7 +99,7 @@ impl<'a> Loader<'a> {
             .settings
             .dimension
             .iter()
-            .map(|key| Sym::new(key))
+            .flat_map(|key| spellings(key))
             .chain(rules.roles.keys().copied());
         rules.columns.extend(dimensions.map(|key| (key, ColumnUse::Dimension)));
         rules
@@ -126,7 +126,7 @@ impl<'a> Loader<'a> {
             .settings
             .dimension
             .iter()
-            .filter(|key| !keys.contains(&Sym::new(key)))
+            .filter(|key| !spellings(key).iter().any(|key| keys.contains(key)))
         {
             say("warning", &format!("No run has {key}, so --dimension changed nothing."));
         }
@@ -138,6 +138,11 @@ impl<'a> Loader<'a> {
         }
         Ok(())
     }
+}
+
+/// A table's keys are its headers in snake case, and people type either.
+fn spellings(key: &str) -> [Sym; 2] {
+    [key.into(), snake_case(key).into()]
 }
 
 pub fn is_link(path: &Path) -> bool {

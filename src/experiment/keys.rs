@@ -213,7 +213,8 @@ pub fn is_measurement(key: &str) -> bool {
 
 /// Whether a key stands in a section for what was measured, as `metrics.num_requests` does.
 pub fn is_under_readings(key: &str) -> bool {
-    sections(key).any(|section| is_listed("measured measurements metrics stats statistics telemetry", section))
+    const WORDS: &str = "measured measurements metrics stats statistics telemetry before after";
+    sections(key).flat_map(key_words).any(|word| is_listed(WORDS, &word))
 }
 
 /// Whether a key stands in a section for what was set, as `config.threads` does.
@@ -250,6 +251,7 @@ pub fn meaning(key: &str) -> Meaning {
             "output" | "out" | "log" | "result" | "results" | "save",
             "dir" | "path" | "file" | "filename",
         ] => Meaning::Incidental,
+        [.., "job" | "run", "id"] => Meaning::Id,
         [.., "commit" | "sha"] => Meaning::Origin,
         [.., "version" | "image" | "driver" | "release"] => Meaning::Circumstance,
         _ => Meaning::Unknown,

@@ -4,10 +4,11 @@ use itertools::Itertools;
 
 use super::{
     keys::{self, Meaning},
+    names::is_hash,
     partition::{Partition, varying_keys},
     rates,
 };
-use crate::model::{Map, Role, Run, Set, SetBy, Sym, dimension};
+use crate::model::{Dimension, Map, Role, Run, Set, SetBy, Sym, dimension};
 
 /// What the dimensions of a report's runs are for. Every view uses this one account.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -31,9 +32,7 @@ impl Experiment {
     pub fn of(runs: &[Run], chosen: &Map<Sym, Role>, provenance: &Set<Sym>) -> Self {
         let mut keys: Map<Sym, Key> = Map::default();
         for dimension in runs.iter().flat_map(|run| &run.dimensions) {
-            let key = keys
-                .entry(dimension.key)
-                .or_insert_with(|| Key::named(dimension.key, dimension.set_by));
+            let key = keys.entry(dimension.key).or_insert_with(|| Key::like(dimension));
             key.is_private |= dimension.private;
             key.set_by = key.set_by.min(dimension.set_by);
         }
@@ -163,12 +162,16 @@ impl Experiment {
 }
 
 impl Key {
-    fn named(name: Sym, set_by: SetBy) -> Self {
-        let meaning = keys::meaning(&name);
+    /// A hash or a path under an unknown name keeps runs apart, but plainer dimensions name them.
+    fn like(first: &Dimension) -> Self {
+        let meaning = match keys::meaning(&first.key) {
+            Meaning::Unknown if first.private || is_hash(&first.value) => Meaning::Circumstance,
+            meaning => meaning,
+        };
         Self {
             role: meaning.role(),
             meaning,
-            set_by,
+            set_by: first.set_by,
             is_private: false,
         }
     }

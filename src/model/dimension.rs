@@ -93,15 +93,19 @@ pub fn position(key: &str) -> usize {
     known.map_or(usize::MAX, |at| at + 1)
 }
 
-/// Orders values as numbers where they are numbers, with `inf` last among them, and then as text.
+/// Orders values as numbers where they are numbers, such as `512`, `2k` and `inf`, and then as text.
 #[cfg(feature = "show")]
 pub fn compare(a: &str, b: &str) -> std::cmp::Ordering {
     use std::cmp::Ordering;
-    match (a.parse::<f64>(), b.parse::<f64>()) {
-        (Ok(a), Ok(b)) => a.total_cmp(&b),
-        (Ok(_), Err(_)) => Ordering::Less,
-        (Err(_), Ok(_)) => Ordering::Greater,
-        (Err(_), Err(_)) => natord::compare_ignore_case(a, b),
+    let number = |text: &str| match text.strip_suffix(['k', 'K']) {
+        Some(thousands) => thousands.parse::<f64>().ok().map(|thousands| thousands * 1024.0),
+        None => text.parse().ok(),
+    };
+    match (number(a), number(b)) {
+        (Some(a), Some(b)) => a.total_cmp(&b),
+        (Some(_), None) => Ordering::Less,
+        (None, Some(_)) => Ordering::Greater,
+        (None, None) => natord::compare_ignore_case(a, b),
     }
 }
 

@@ -372,3 +372,21 @@ fn data_sets_that_only_names_tell_apart_are_not_compared() {
     let report = of_files(&folder("old", &[("sharegpt", 1.0)]), &folder("new", &[("sonnet", 1.2)]));
     assert!(doubts(&report).contains("dataset differs"));
 }
+
+#[test]
+fn the_many_rows_of_one_file_are_one_repeat() {
+    let side = |top: &str, levels: [f64; 3]| {
+        let requests = |level: f64| {
+            (0..50)
+                .map(|at| json!({ "request_latency_avg": level + f64::from(at % 7) / 10.0 }))
+                .join("\n")
+        };
+        levels
+            .iter()
+            .zip(1..)
+            .map(|(level, run)| file(&format!("{top}/run_{run}.jsonl"), requests(*level)))
+            .collect_vec()
+    };
+    let report = of_files(&side("old", [95.0, 100.0, 108.0]), &side("new", [98.0, 107.0, 109.0]));
+    assert_eq!(outcome(&report), Outcome::Undecided);
+}

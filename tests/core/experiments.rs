@@ -38,6 +38,8 @@ fn parts_of_names_that_vary_are_dimensions() {
     for (names, expected) in [
         ("isl128 isl1024 isl8192", "input_length=128|1024|8192 ×1"),
         ("tp1 tp2", "tp=1|2 ×1"),
+        ("isl512 isl2k isl8192", "input_length=512|2k|8192 ×1"),
+        ("tp1-tp2/tp1 tp1-tp2/tp2", "tp=1|2 ×1"),
         ("bs8tp2 bs8tp4 bs64tp2 bs64tp4", "tp=2|4 batch_size=8|64 ×1"),
         ("w8kv16 w8kv8 w4kv16 w4kv8", "w=4|8 kv=8|16 ×1"),
         ("tp=1/c4 tp=1/c16 tp=2/c4 tp=2/c16", "tp=1|2 concurrency=4|16 ×1"),
@@ -216,6 +218,14 @@ fn settings_in_a_table_are_told_from_counts_that_were_measured() {
             "power_limit=300|450 ×1",
         ),
         ("tile,ms\n16,9.137\n48,7.352\n", "tile=16|48 ×1"),
+        (
+            "round,m,ms\n0,8704,9.1\n0,5121,7.1\n1,8704,9.2\n1,5121,7.3\n",
+            "m=5121|8704 ×2",
+        ),
+        (
+            "engine,tp,phase,ms\na,1,06029349aebe,1.5\na,2,16029349aebe,2.5\nb,1,26029349aebe,3.5\nb,2,36029349aebe,4.5\n",
+            "engine=a|b tp=1|2 ×1",
+        ),
         ("state,score\ncold,1\nwarm,9\n", "state=cold|warm ×1"),
         ("iter,score\n10,1.5\n1000,9.5\n", "iter=10|1000 ×1"),
         ("iter,score\n1,1.5\n2,1.6\n3,1.4\n", "×3"),
@@ -288,4 +298,14 @@ fn the_first_view_fits_what_was_dropped() {
             "{names}"
         );
     }
+}
+
+#[test]
+fn a_table_saved_in_two_forms_counts_once() {
+    let table = file("r/serving.csv", "run,a,b,c\n1,1.5,2.5,3.5\n2,1.6,2.6,3.6\n");
+    let list = file(
+        "r/serving.json",
+        r#"[{"run": 1, "a": 1.5, "b": 2.5, "c": 3.5}, {"run": 2, "a": 1.6, "b": 2.6, "c": 3.6}]"#,
+    );
+    assert_eq!(design(&report(&[table, list])), "×2");
 }

@@ -9,6 +9,7 @@ mod change;
 mod failures;
 mod judge;
 mod noise;
+mod samples;
 mod summary;
 mod thresholds;
 
@@ -17,8 +18,8 @@ use itertools::Itertools;
 pub use summary::Summary;
 pub use thresholds::{Threshold, ThresholdError, Thresholds};
 
-use self::{change::Evidence, failures::Failures, noise::Noise};
-use super::{Directions, direction, guess, headline, unit_of};
+use self::{change::Evidence, failures::Failures, noise::Noise, samples::Samples};
+use super::{Directions, direction, headline, unit_of};
 use crate::{
     experiment::{
         Sides,
@@ -135,7 +136,10 @@ fn deciding_tags(runs: &Sides<Vec<&Run>>, criteria: Criteria<'_>) -> Vec<Tag> {
 /// Gives a change its values, and its evidence or the reason why it has none.
 fn measure(change: &mut Change, pair: &Pair<'_>, noise: &Noise) {
     let tag = change.tag;
-    let samples = samples(&pair.runs, tag);
+    let Samples {
+        values: samples,
+        is_patchy,
+    } = Samples::of(&pair.runs, tag);
     let failures = (tag == Tag::error_rate())
         .then(|| pair.runs.map(|runs| Failures::of(runs)).complete())
         .flatten();
@@ -143,10 +147,7 @@ fn measure(change: &mut Change, pair: &Pair<'_>, noise: &Noise) {
         Some(failures) => failures.map(|side| Some(side.percent())),
         None => samples.map(|sample| stats::median(sample.clone())),
     };
-    let is_whole = |sample: &[f64], runs: &[&Run]| sample.len() == runs.len();
-    change.is_patchy = failures.is_none()
-        && is_whole(&samples.baseline, &pair.runs.baseline)
-        && !is_whole(&samples.candidate, &pair.runs.candidate);
+    change.is_patchy = is_patchy && failures.is_none();
     let is_obstructed = pair.obstacles.iter().any(|obstacle| obstacle.affects(tag));
     if change.values.complete().is_none() {
         change.verdict = Verdict::Missing;
@@ -159,15 +160,6 @@ fn measure(change: &mut Change, pair: &Pair<'_>, noise: &Noise) {
     } else {
         change.evidence = noise.test(tag, &samples).map_or(Evidence::Estimate, Evidence::Repeats);
     }
-}
-
-/// A time that the baseline took, and that is 0 or −1 in the candidate, was not measured.
-fn samples(runs: &Sides<Vec<&Run>>, tag: Tag) -> Sides<Vec<f64>> {
-    let mut records = runs.map(|runs| runs.iter().filter_map(|run| run.record(tag)).collect_vec());
-    if records.baseline.iter().all(|record| record.value > 0.0) {
-        records.candidate.retain(|record| !guess::stands_for_no_time(record));
-    }
-    records.map(|records| records.iter().map(|record| record.value).collect())
 }
 
 fn has_other_unit(pair: &Pair<'_>, tag: Tag, unit: Sym) -> bool {

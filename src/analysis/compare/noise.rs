@@ -5,6 +5,7 @@
 
 use itertools::Itertools;
 
+use super::samples;
 use crate::{
     experiment::{Sides, pairing::Pair},
     model::{Map, Tag},
@@ -54,15 +55,15 @@ impl Noise {
             .flat_map(|pair| pair.runs.both())
             .filter(|runs| runs.len() > 1)
         {
-            let mut samples: Map<Tag, Vec<f64>> = Map::default();
-            for record in runs
+            let repeats = samples::repeats(runs);
+            for tag in runs
                 .iter()
                 .flat_map(|run| &run.records)
-                .filter(|record| record.value > 0.0)
+                .map(|record| record.tag)
+                .unique()
             {
-                samples.entry(record.tag).or_default().push(record.value.ln());
-            }
-            for (tag, logs) in samples {
+                let positive = samples::values(&repeats, tag, |record| record.value > 0.0);
+                let logs = positive.into_iter().map(f64::ln).collect_vec();
                 if logs.len() > 1 {
                     scatters.entry(tag).or_default().push(Scatter::of(&logs));
                 }

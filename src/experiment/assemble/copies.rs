@@ -38,7 +38,13 @@ impl Holder {
     fn repeats(self, other: Self) -> bool {
         let folder = &self.path[..self.path.rfind('/').map_or(0, |at| at + 1)];
         let is_nearer_the_run = !other.collects() || self.is_named_summary() && other.runs < self.runs;
-        other.path.starts_with(folder) && is_nearer_the_run
+        other.path.starts_with(folder) && is_nearer_the_run || self.is_other_form_of(other)
+    }
+
+    /// `results.json` after `results.csv`.
+    fn is_other_form_of(self, other: Self) -> bool {
+        let stem = |holder: Self| holder.path.rsplit_once('.').map(|(stem, _)| stem);
+        stem(self).is_some() && stem(self) == stem(other) && other.path < self.path
     }
 }
 

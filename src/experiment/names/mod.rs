@@ -25,6 +25,7 @@ pub use counters::{Counter, counts_up, is_repeat_counter};
 pub use field::{Field, Reading};
 pub use parts::{is_a_date, without_provenance};
 pub use read::read;
+pub use stamps::is_hash;
 pub use vocabulary::is_round;
 pub use warm_ups::WarmUps;
 pub use words::{plain_number, without_extension};

@@ -77,19 +77,7 @@ impl<'a> Reader<'a> {
     fn add_parts(&mut self, parts: &[Part]) {
         let line = self.lines.len();
         for (at, part) in parts.iter().enumerate() {
-            let earlier = parts[..at].iter().filter(|earlier| earlier.key == part.key);
-            let (key, reading) = match earlier.count() {
-                _ if part.is_provenance() => (part.key, Reading::Provenance),
-                0 => (
-                    part.key,
-                    if part.is_assigned {
-                        Reading::Assigned
-                    } else {
-                        Reading::Level
-                    },
-                ),
-                count => (format!("{}_{}", part.key, count + 1).into(), Reading::Level),
-            };
+            let (key, reading) = key_and_reading(part, &parts[at + 1..]);
             let values = Vec::new();
             let field = self.parts.entry(key).or_insert(Field { key, values, reading });
             match field.values.last_mut() {
@@ -97,6 +85,18 @@ impl<'a> Reader<'a> {
                 _ => field.values.push((line, part.value)),
             }
         }
+    }
+}
+
+/// Where a path has a key twice, the part nearest to the file gets it, and those before are numbered.
+fn key_and_reading(part: &Part, later: &[Part]) -> (Sym, Reading) {
+    if part.is_provenance() {
+        return (part.key, Reading::Provenance);
+    }
+    match later.iter().filter(|later| later.key == part.key).count() {
+        0 if part.is_assigned => (part.key, Reading::Assigned),
+        0 => (part.key, Reading::Level),
+        count => (format!("{}_{}", part.key, count + 1).into(), Reading::Level),
     }
 }
 

@@ -59,7 +59,8 @@ impl Group<'_> {
     /// What marks each run as a repeat, if anything does.
     pub fn markers(&self) -> Vec<Vec<Sym>> {
         let mut keys = self.varying_keys();
-        keys.retain(|key| keys::meaning(key) == Meaning::Marker || *key == "run" || keys::may_number_repeats(key));
+        let is_a_counter = |key: &Sym| keys::may_number_repeats(key) && self.provenance.contains(key);
+        keys.retain(|key| keys::meaning(key) == Meaning::Marker || *key == "run" || is_a_counter(key));
         let of_run = |run: &&mut Run| keys.iter().filter_map(|key| run.get(*key)).collect();
         self.runs.iter().map(of_run).collect()
     }

@@ -55,6 +55,7 @@ fn understand_group(group: &mut Group<'_>, rules: &Rules, reach: Reach) {
         columns::follow_rules(group, rules);
         tables::promote_named(group, rules);
     }
+    provenance::find_counters(group);
     paths::read(group, &rules.patterns);
     labels::read(group);
     if reach == Reach::Everything {

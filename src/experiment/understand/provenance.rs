@@ -11,14 +11,20 @@ use crate::{
     model::{Kind, Set, Sym},
 };
 
+/// `iter` 1, 2, 3 numbers repeats, and `iter` 10, 1000 is a setting.
+pub fn find_counters(group: &mut Group<'_>) {
+    for key in group.varying_keys() {
+        if keys::may_number_repeats(&key) && counts_up(&group.column(key).into_iter().flatten().collect()) {
+            group.provenance.insert(key);
+        }
+    }
+}
+
 /// Finds the keys that would keep true repeats apart: output paths that hold a marker, and commits of marked runs.
 pub fn find(group: &mut Group<'_>) {
     for key in group.varying_keys() {
         let is_provenance = match keys::meaning(&key) {
             Meaning::Origin => markers_tell_runs_apart(group),
-            Meaning::Unknown if keys::may_number_repeats(&key) => {
-                counts_up(&group.column(key).into_iter().flatten().collect())
-            }
             Meaning::Unknown => is_mlperf_remark(group, key) || differs_only_in_markers(group, key),
             Meaning::Circumstance => keys::is(&key, "command") && differs_only_in_markers(group, key),
             _ => false,

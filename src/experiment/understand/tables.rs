@@ -24,7 +24,7 @@ use crate::{
 const FIRST_WORDS: &str = "num max n";
 const LAST_WORDS: &str = "len length size threads workers count dim depth layers heads bits";
 /// Words that make a setting of what would be a measurement: `power_limit`, `timeout_ms`.
-const BOUNDS: &str = "limit cap budget target timeout deadline";
+const BOUNDS: &str = "limit cap budget target timeout deadline requested";
 
 pub fn promote_named(group: &mut Group<'_>, rules: &Rules) {
     let tags = open_columns(group, rules);
