@@ -16,7 +16,7 @@ use crate::{
 /// Words in the name of what is likely the baseline.
 const EARLIER: &str = "old base baseline before main master ref reference previous orig original";
 /// How many sides are compared unasked.
-const MOST_SIDES: usize = 5;
+const MOST_SIDES: usize = 9;
 
 impl Report {
     /// The baseline and the candidates: the user's, or else the levels of the first setting that varies.
@@ -50,8 +50,14 @@ impl Report {
     pub(super) fn contrast<'d>(&self, design: &'d Design<'_>) -> Option<&'d Factor> {
         let configurations = design.factors_of(Role::Configuration);
         let settings = configurations.filter(|factor| self.experiment.meaning(factor.key) != Meaning::Workload);
-        let names_a_baseline = |factor: &Factor| factor.levels.iter().flatten().any(|level| sounds_earlier(level));
-        settings.min_by_key(|factor| !names_a_baseline(factor))
+        let names_a_baseline = |factor: &&Factor| factor.levels.iter().flatten().any(|level| sounds_earlier(level));
+        let fits = |factor: &&Factor| factor.levels.len() <= MOST_SIDES;
+        let settings = settings.collect_vec();
+        let in_order = || settings.iter().copied();
+        in_order()
+            .find(names_a_baseline)
+            .or_else(|| in_order().find(fits))
+            .or(in_order().next())
     }
 
     pub fn side_name(&self, side: &Side) -> String {

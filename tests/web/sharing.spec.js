@@ -110,3 +110,9 @@ test("a full store is reported", async ({ page, site }) => {
   await folder(page, "samples/requests");
   await expect(page.getByRole("alert")).toContainText("could not be saved in this browser");
 });
+
+test("a link of the first format opens", async ({ page, site }) => {
+  await page.goto(`${site.url}#${file("tests/frozen/format-1.link").buffer.toString().trim()}`);
+  await expect(button(page, "Runs (8)")).toBeVisible();
+  await expect(page.locator("main table").first()).toContainText("fp8, concurrency 64");
+});

@@ -4,6 +4,8 @@
 //! were tested. To pass one, the threshold must lie outside its one-sided 95% bound; since every figure must pass, that
 //! needs no allowance for their number.
 
+use itertools::Itertools;
+
 use super::{
     change::{Change, Evidence, Standing, Verdict},
     noise::Test,
@@ -160,7 +162,7 @@ fn exceeds(loss: f64, threshold: f64) -> bool {
     loss > threshold + 1e-12
 }
 
-/// The fewest, in steps that widen, at which the same shift and noise would settle the standing.
+/// The fewest at which the same shift and noise would settle the standing.
 fn more_repeats(change: &Change, test: Test, false_alarms: f64) -> Option<usize> {
     let estimate = change.loss(test.scale.relative(test.shift.size));
     let settles = |more: &usize| {
@@ -173,6 +175,7 @@ fn more_repeats(change: &Change, test: Test, false_alarms: f64) -> Option<usize>
         );
         findings.standing(change.threshold) != Standing::Unsettled
     };
-    let steps = std::iter::successors(Some(1), |more| Some(more + 1 + more / 10));
-    steps.take_while(|more| *more <= MOST_MORE_REPEATS).find(settles)
+    // What some repeats settle, more settle too.
+    let counts = (1..=MOST_MORE_REPEATS).collect_vec();
+    settles(&MOST_MORE_REPEATS).then(|| counts.partition_point(|more| !settles(more)) + 1)
 }
