@@ -28,11 +28,7 @@ pub struct Series<'d, 'a> {
 impl<'a> Design<'a> {
     /// A run that does not count is a broken try of its point, or no part of the design if it is a warm-up or an audit.
     pub fn of(runs: &[&'a Run], experiment: &'a Experiment, counts: impl Fn(&Run) -> bool) -> Self {
-        let tried = runs
-            .iter()
-            .copied()
-            .filter(|run| counts(run) || run.status.is_broken())
-            .collect_vec();
+        let tried = tried_runs(runs, &counts);
         let Layout {
             repeats,
             firsts,
@@ -178,4 +174,12 @@ fn sort_by_levels(points: &mut [Point<'_>], factors: &[Factor]) {
             .map(|(level, order)| order[level])
             .collect_vec()
     });
+}
+
+/// The runs that were meant as measurements: those that count, and those that broke.
+pub(super) fn tried_runs<'a>(runs: &[&'a Run], counts: impl Fn(&Run) -> bool) -> Vec<&'a Run> {
+    runs.iter()
+        .copied()
+        .filter(|run| counts(run) || run.status.is_broken())
+        .collect()
 }

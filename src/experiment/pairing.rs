@@ -6,7 +6,9 @@
 use itertools::Itertools;
 
 use super::{
-    Experiment, Sides, factors,
+    Experiment, Sides,
+    design::tried_runs,
+    factors,
     keys::Meaning,
     naming,
     obstacles::{self, Difference, Obstacle},
@@ -41,12 +43,7 @@ pub struct Pair<'a> {
 
 /// Runs that do not count are broken, or are ignored if they are warm-ups or audits.
 pub fn pair<'a>(sides: &Sides<Vec<&'a Run>>, experiment: &Experiment, counts: impl Fn(&Run) -> bool) -> Pairing<'a> {
-    let tried = sides.map(|runs| {
-        runs.iter()
-            .copied()
-            .filter(|run| counts(run) || run.status.is_broken())
-            .collect_vec()
-    });
+    let tried = sides.map(|runs| tried_runs(runs, &counts));
     let keys = pairing_keys(&tried, experiment);
     let mut left_out = LeftOut::default();
     let mut matched = Vec::new();

@@ -1,7 +1,7 @@
 //! The user's corrections. They are kept as rules, so that they hold for files that come later too.
 
 use super::Pattern;
-use crate::model::{Map, Role, Run, Set, SetBy, Sym, keyed_enum};
+use crate::model::{Map, Role, Run, Set, SetBy, Sym, add_missing, keyed_enum};
 
 keyed_enum!(
     /// What a column of numbers is.
@@ -74,11 +74,5 @@ impl Rules {
                 self.patterns.push(pattern.clone());
             }
         }
-    }
-}
-
-fn add_missing<T: Copy>(own: &mut Map<Sym, T>, other: &Map<Sym, T>) {
-    for (key, value) in other {
-        own.entry(*key).or_insert(*value);
     }
 }

@@ -49,8 +49,9 @@ impl Mapping {
             }
         }
         (self.then)(object, input, &mut run);
+        let mapped = self.paths();
         for place in self.settings {
-            place.keep(object, &self.paths(), &mut run);
+            place.keep(object, &mapped, &mut run);
         }
         run
     }

@@ -34,6 +34,13 @@ pub use tag::{Stat, Tag};
 pub type Map<K, V> = indexmap::IndexMap<K, V, foldhash::fast::RandomState>;
 pub type Set<K> = indexmap::IndexSet<K, foldhash::fast::RandomState>;
 
+/// Copies the entries of `other` whose keys `own` lacks.
+pub fn add_missing<T: Copy>(own: &mut Map<Sym, T>, other: &Map<Sym, T>) {
+    for (key, value) in other {
+        own.entry(*key).or_insert(*value);
+    }
+}
+
 /// An enum that [`keyed_enum`] declared.
 pub trait Keyed: Copy + Default + PartialEq {
     fn key(self) -> &'static str;

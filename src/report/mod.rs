@@ -1,7 +1,7 @@
 //! A report is runs, the user's corrections to them, and the view. Links, files and the browser's store all hold one.
 //!
 //! `open.rs` adds files, `corrections.rs` holds the user's edits, and `selection.rs` and `sides.rs` say which runs the
-//! view covers. Every change to the runs goes through [`Report::edit`], which keeps the [`Experiment`] true to them.
+//! view covers. Every change to the runs must end by working out the [`Experiment`] again, as [`Report::edit`] does.
 
 mod corrections;
 pub mod file;

@@ -11,7 +11,7 @@ use crate::{
         assemble::{self, Fate, Logged},
         keys::{REPORT, SIDE},
     },
-    model::{Entry, MAX_RUNS, Outcome, Run, RunId, Set, SetBy, Sym, compare_paths},
+    model::{Entry, MAX_RUNS, Outcome, Run, RunId, Set, SetBy, Sym, add_missing, compare_paths},
 };
 
 /// One side of a comparison, loaded by itself.
@@ -145,9 +145,7 @@ impl Report {
     /// Takes runs of another report, and those of its settings that this one lacks.
     fn absorb(&mut self, runs: Vec<Run>, other: &Self) {
         self.rules.adopt(&other.rules);
-        for (metric, direction) in &other.directions {
-            self.directions.entry(*metric).or_insert(*direction);
-        }
+        add_missing(&mut self.directions, &other.directions);
         if self.goodput.is_empty() {
             self.goodput.clone_from(&other.goodput);
         }

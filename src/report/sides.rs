@@ -19,7 +19,7 @@ const EARLIER: &str = "old base baseline before main master ref reference previo
 const MOST_SIDES: usize = 9;
 
 impl Report {
-    /// The baseline and the candidates: the user's, or else the levels of the first setting that varies.
+    /// The baseline and the candidates: the user's, or else the levels of the likeliest contrast.
     pub fn sides(&self) -> Vec<Side> {
         let exists = |side: &Side| self.runs.iter().any(|run| self.is_on(side, run));
         let chosen = self.view.sides.iter().copied().filter(exists).collect_vec();
@@ -49,15 +49,14 @@ impl Report {
     /// The factor whose levels are the likeliest to be builds. Workloads do not compete.
     pub(super) fn contrast<'d>(&self, design: &'d Design<'_>) -> Option<&'d Factor> {
         let configurations = design.factors_of(Role::Configuration);
-        let settings = configurations.filter(|factor| self.experiment.meaning(factor.key) != Meaning::Workload);
+        let settings = configurations
+            .filter(|factor| self.experiment.meaning(factor.key) != Meaning::Workload)
+            .collect_vec();
         let names_a_baseline = |factor: &&Factor| factor.levels.iter().flatten().any(|level| sounds_earlier(level));
         let fits = |factor: &&Factor| factor.levels.len() <= MOST_SIDES;
-        let settings = settings.collect_vec();
-        let in_order = || settings.iter().copied();
-        in_order()
-            .find(names_a_baseline)
-            .or_else(|| in_order().find(fits))
-            .or(in_order().next())
+        let with_baseline = settings.iter().copied().find(names_a_baseline);
+        let fitting = settings.iter().copied().find(fits);
+        with_baseline.or(fitting).or(settings.first().copied())
     }
 
     pub fn side_name(&self, side: &Side) -> String {

@@ -37,12 +37,13 @@ fn judge_family(changes: &mut [&mut Change], false_alarms: f64) {
         let Some(findings) = Findings::of(change, is_significant) else {
             continue;
         };
+        let standing = findings.standing(change.threshold);
         // The repeats that have the figure can show a regression, but cannot speak for those that lack it.
-        if change.is_patchy && findings.standing(change.threshold) != Standing::Past {
+        if change.is_patchy && standing != Standing::Past {
             continue;
         }
         change.verdict = findings.verdict(change.threshold);
-        change.standing = findings.standing(change.threshold);
+        change.standing = standing;
         if let Evidence::Repeats(test) = change.evidence
             && change.headline
             && change.standing == Standing::Unsettled

@@ -1,4 +1,4 @@
-//! Dates, times and UUIDs in names. None is ever a level.
+//! Finding dates, times and UUIDs in names.
 
 use super::words::{Word, is_digits};
 use crate::experiment::keys::is_listed;

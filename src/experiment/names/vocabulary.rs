@@ -1,4 +1,4 @@
-//! Words of the field. They help to find and to name dimensions, and never decide that runs are repeats.
+//! Words of the field. They help to find and to name dimensions.
 
 use std::sync::LazyLock;
 

@@ -26,13 +26,9 @@ pub fn keep_apart(group: &mut Group<'_>) {
 }
 
 fn add_if_it_splits(group: &mut Group<'_>, key: &str, column: Column) {
-    if !column.iter().flatten().all_equal() && splits(&cells(group), &column) {
+    if !column.iter().flatten().all_equal() && splits(&group.labelled_cells(), &column) {
         group.fill(key.into(), &column);
     }
-}
-
-fn cells(group: &Group<'_>) -> Partition {
-    group.cells_by(|key| keys::meaning(&key).was_set_or_named())
 }
 
 /// The processes of one capture ran side by side. They are numbered, since their ids differ in the next capture.
@@ -86,16 +82,17 @@ fn length_classes(group: &Group<'_>, tag: Tag) -> Column {
         .map(|run| run.value(tag).filter(|length| *length > 0.0))
         .collect_vec();
     let sorted = stats::sorted(lengths.iter().flatten().copied().collect());
-    let are_marked = || group.markers().iter().all(|marker| !marker.is_empty());
-    if sorted.last() <= sorted.first().map(|least| least * LENGTH_STEP).as_ref() {
+    let are_unlike = matches!(sorted[..], [shortest, .., longest] if longest > shortest * LENGTH_STEP);
+    if !are_unlike {
         return Vec::new();
     }
-    let step = if are_marked() { MARKED_LENGTH_STEP } else { LENGTH_STEP };
+    let are_marked = group.markers().iter().all(|marker| !marker.is_empty());
+    let step = if are_marked { MARKED_LENGTH_STEP } else { LENGTH_STEP };
     let mut classes = sorted
         .chunk_by(|shorter, longer| *longer <= shorter * step)
         .collect_vec();
     // Cuts at the gaps never part true repeats, so others are made only where those leave unlike runs together.
-    if has_wide_cell(&cells(group), &lengths, &classes, step) {
+    if has_wide_cell(&group.labelled_cells(), &lengths, &classes, step) {
         classes = narrow_classes(&sorted, step);
     }
     let name = |class: &&[f64]| Sym::from(stats::round_significant(class[class.len() / 2], 2).to_string());

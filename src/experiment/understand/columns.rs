@@ -19,11 +19,11 @@ pub fn to_dimension(group: &mut Group<'_>, tag: Tag, set_by: SetBy) {
     let key = Sym::from(tag);
     let is_only_record = |run: &&mut Run| matches!(run.records[..], [only] if only.tag == tag);
     // A table measures something, so our guess never takes its last column.
-    let holders = group
+    let mut holders = group
         .runs
         .iter()
         .filter(|run| run.status == Status::Valid && run.record(tag).is_some());
-    if set_by != SetBy::User && holders.into_iter().all(is_only_record) {
+    if set_by != SetBy::User && holders.all(is_only_record) {
         return;
     }
     for run in group.runs.iter_mut().filter(|run| run.profile.is_none()) {

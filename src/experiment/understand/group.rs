@@ -38,6 +38,11 @@ impl Group<'_> {
         self.cells_by(|key| keys::meaning(&key).was_set())
     }
 
+    /// As [`Self::cells`], but labels count too.
+    pub fn labelled_cells(&self) -> Partition {
+        self.cells_by(|key| keys::meaning(&key).was_set_or_named())
+    }
+
     /// Runs that agree in the chosen keys share a cell.
     pub fn cells_by(&self, is_chosen: impl Fn(Sym) -> bool) -> Partition {
         let mut keys = self.varying_keys();

@@ -63,7 +63,7 @@ pub fn promote_grids(group: &mut Group<'_>, rules: &Rules) {
         if keys::is_measurement(&key) || counts_tokens(&key) || !records.all(is_bare_and_round) {
             continue;
         }
-        let known = cells.get_or_insert_with(|| group.cells_by(|key| keys::meaning(&key).was_set_or_named()));
+        let known = cells.get_or_insert_with(|| group.labelled_cells());
         if is_grid(&group.view(), known, tag) || leads_its_table(&group.view(), known, tag) {
             to_dimension(group, tag, SetBy::File);
             cells = None;
@@ -78,7 +78,7 @@ pub fn promote_marked(group: &mut Group<'_>, rules: &Rules) {
         return;
     }
     let markers = group.markers();
-    let mut cells = group.cells_by(|key| keys::meaning(&key).was_set_or_named());
+    let mut cells = group.labelled_cells();
     for tag in tags {
         if !has_twins(&markers, &cells) {
             return;
@@ -228,8 +228,8 @@ fn are_levels(values: &[f64]) -> bool {
 /// At least three levels, each about twice the last or more, or in equal steps.
 fn is_progression(levels: &[f64]) -> bool {
     let doubles = levels.array_windows().all(|[lower, higher]| *higher >= lower * 2.0);
-    let steps = levels
+    let mut steps = levels
         .array_windows()
         .map(|[lower, higher]| stats::round_significant(higher - lower, 6));
-    levels.len() >= 3 && (doubles || steps.into_iter().all_equal())
+    levels.len() >= 3 && (doubles || steps.all_equal())
 }

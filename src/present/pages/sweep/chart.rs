@@ -6,7 +6,7 @@ use super::placing::Placing;
 use crate::{
     analysis::{Limit, Tags, direction, guess, sweep, unit_of},
     experiment::{self, Design, short_level},
-    model::{Role, Run, Sym, Tag},
+    model::{Run, Sym, Tag},
     present::{
         Control, Widget,
         chart::{COLOURS, GREY, Plot, Point, Rule, Series, Style},
@@ -48,11 +48,9 @@ impl<'a> Charts<'a> {
         let is_metric = |key: &Sym| tags.contains_key(&Tag::parse(key));
         let exists = |key: &Sym| is_metric(key) || runs.iter().any(|run| run.get(*key).is_some());
         let usual_y = || {
-            let any = guess::own_results(runs).chain(tags.keys().copied());
             sweep::default_gain(runs, &report.directions)
-                .into_iter()
-                .chain(any)
-                .next()
+                .or_else(|| guess::own_results(runs).next())
+                .or_else(|| tags.keys().next().copied())
         };
         let y = view.y.filter(exists).or_else(|| usual_y().map(Sym::from))?;
         let swept = design.swept();
@@ -89,10 +87,7 @@ impl<'a> Charts<'a> {
     pub fn controls(&self) -> Vec<Control> {
         let view = &self.report.view;
         let metrics = || tag_options(self.tags.keys().copied());
-        let varying = self
-            .report
-            .experiment()
-            .varying(self.runs, &[Role::Configuration, Role::Load]);
+        let varying = self.report.experiment().telling(self.runs);
         let y = Widget::Select(metrics().collect(), self.y.to_string());
         let x = Widget::Select(key_options(&varying).chain(metrics()).collect(), self.x.to_string());
         vec![
