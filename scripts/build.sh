@@ -26,8 +26,7 @@ build_site() {
   mkdir -p dist/assets
   build_wasm page page page web -Oz
   build_wasm worker worker worker no-modules -Os
-  build_wasm extras worker,extras worker no-modules -Os
-  build_wasm sqlite sqlite-worker worker no-modules -Os
+  build_wasm full full-worker worker no-modules -Os
   cp style/* dist/assets
   echo 'import start from "./page.js"; start();' >dist/assets/boot.js
   # The folder is named after its content, so a cached worker never meets a newer page.

@@ -6,10 +6,8 @@ pub mod model;
 
 pub mod stats;
 
-#[cfg(feature = "read")]
 pub mod source;
 
-#[cfg(feature = "read")]
 pub mod import;
 
 #[cfg(feature = "show")]

@@ -1,7 +1,7 @@
 //! Filters as people type them: `gpu=H100`, `request_latency_p99<2s`, or any word.
 
 use super::Limit;
-use crate::model::{Run, Sym};
+use crate::model::{Run, Sym, key};
 
 /// One term of a filter.
 pub enum Condition {
@@ -42,7 +42,7 @@ impl Condition {
         match self {
             Self::Limit(limit) => limit.passes(run),
             Self::Equals { key, value, negated } => {
-                let own = if *key == "status" {
+                let own = if *key == key::STATUS {
                     run.status.key()
                 } else {
                     run.get(*key).unwrap_or_default().as_str()

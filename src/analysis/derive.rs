@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::Limit;
-use crate::model::{Kind, Record, Requests, Run, Stat, Status, Tag};
+use crate::model::{Kind, Metric, Record, Request, Requests, Run, Stat, Status, Tag, key, metric};
 
 /// Mean utilisation, in percent, from which a GPU counts as serving the run.
 const BUSY: f64 = 5.0;
@@ -26,12 +26,16 @@ fn total_over_gpus(run: &mut Run, busy: &[u16]) {
         return;
     }
     let listed = busy.iter().join(", ");
-    let sum = |run: &Run, metric: &str| {
+    let sum = |run: &Run, metric: Metric| {
         busy.iter()
             .map(|gpu| run.value(Tag::avg(metric).on(Some(*gpu))))
             .sum::<Option<f64>>()
     };
-    for metric in ["gpu_power_usage", "energy_consumption", "gpu_memory_used"] {
+    for metric in [
+        metric::GPU_POWER_USAGE,
+        metric::ENERGY_CONSUMPTION,
+        metric::GPU_MEMORY_USED,
+    ] {
         put(
             run,
             Tag::avg(metric),
@@ -40,10 +44,10 @@ fn total_over_gpus(run: &mut Run, busy: &[u16]) {
             false,
         );
     }
-    let mean = sum(run, "gpu_utilization").map(|sum| sum / busy.len() as f64);
+    let mean = sum(run, metric::GPU_UTILIZATION).map(|sum| sum / busy.len() as f64);
     put(
         run,
-        Tag::avg("gpu_utilization"),
+        Tag::avg(metric::GPU_UTILIZATION),
         mean,
         &format!("mean over GPU {listed}"),
         false,
@@ -51,13 +55,13 @@ fn total_over_gpus(run: &mut Run, busy: &[u16]) {
 }
 
 fn share_throughput(run: &mut Run, busy: &[u16]) {
-    let stated = run.dimension("gpus").and_then(|count| count.parse::<f64>().ok());
+    let stated = run.dimension(key::GPUS).and_then(|count| count.parse::<f64>().ok());
     let gpus = stated.or((!busy.is_empty()).then_some(busy.len() as f64));
-    let output = Tag::avg("output_token_throughput");
-    let total = Tag::avg("total_token_throughput");
+    let output = Tag::avg(metric::OUTPUT_TOKEN_THROUGHPUT);
+    let total = Tag::avg(metric::TOTAL_TOKEN_THROUGHPUT);
     ratio(
         run,
-        "output_token_throughput_per_gpu",
+        metric::OUTPUT_TOKEN_THROUGHPUT_PER_GPU,
         output,
         gpus,
         "output throughput / GPUs",
@@ -65,16 +69,16 @@ fn share_throughput(run: &mut Run, busy: &[u16]) {
     );
     ratio(
         run,
-        "total_token_throughput_per_gpu",
+        metric::TOTAL_TOKEN_THROUGHPUT_PER_GPU,
         total,
         gpus,
         "total throughput / GPUs",
         stated.is_none(),
     );
-    let watts = run.value(Tag::avg("gpu_power_usage"));
+    let watts = run.value(Tag::avg(metric::GPU_POWER_USAGE));
     ratio(
         run,
-        "output_token_throughput_per_watt",
+        metric::OUTPUT_TOKEN_THROUGHPUT_PER_WATT,
         output,
         watts,
         "output throughput / GPU power",
@@ -84,10 +88,10 @@ fn share_throughput(run: &mut Run, busy: &[u16]) {
 
 fn invert_token_gaps(run: &mut Run) {
     for stat in [Stat::Avg, Stat::P50, Stat::P99] {
-        if let Some(gap) = run.record(Tag::new("inter_token_latency", stat)).copied() {
+        if let Some(gap) = run.record(Tag::new(metric::INTER_TOKEN_LATENCY, stat)).copied() {
             put(
                 run,
-                Tag::new("interactivity", stat),
+                Tag::new(metric::INTERACTIVITY, stat),
                 Some(1e3 / gap.value),
                 "1 / inter-token latency",
                 gap.estimated,
@@ -97,11 +101,11 @@ fn invert_token_gaps(run: &mut Run) {
 }
 
 fn error_rate(run: &mut Run) {
-    let Some(failed) = run.value(Tag::avg("error_request_count")) else {
+    let Some(failed) = run.value(Tag::avg(metric::ERROR_REQUEST_COUNT)) else {
         return;
     };
     let succeeded = run
-        .value(Tag::avg("request_count"))
+        .value(Tag::avg(metric::REQUEST_COUNT))
         .or((run.status == Status::Failed).then_some(0.0));
     let percent = succeeded.map(|succeeded| 100.0 * failed / (failed + succeeded));
     put(run, Tag::error_rate(), percent, "failed / all requests", false);
@@ -115,7 +119,7 @@ fn goodput_within(run: &mut Run, limits: &[Limit]) {
     };
     let succeeded = requests.succeeded().count() as f64;
     let throughput = run
-        .value(Tag::avg("request_throughput"))
+        .value(Tag::avg(metric::REQUEST_THROUGHPUT))
         .unwrap_or(succeeded / requests.seconds);
     let is_estimated = |limit: &Limit| {
         run.records
@@ -126,7 +130,7 @@ fn goodput_within(run: &mut Run, limits: &[Limit]) {
     let how = "request throughput × the share within your limits";
     put(
         run,
-        Tag::avg("goodput_within_limits"),
+        Tag::avg(metric::GOODPUT_WITHIN_LIMITS),
         Some(throughput * good as f64 / succeeded),
         how,
         rests_on_estimate,
@@ -146,7 +150,7 @@ pub fn gpus(run: &Run) -> Vec<u16> {
 /// The user's choice; else those that were in use; else all.
 pub fn busy_gpus(run: &Run) -> Vec<u16> {
     let all = gpus(run);
-    if let Some(chosen) = run.dimension("busy_gpus") {
+    if let Some(chosen) = run.dimension(key::BUSY_GPUS) {
         return chosen
             .split(',')
             .filter_map(|gpu| gpu.trim().parse().ok())
@@ -157,7 +161,7 @@ pub fn busy_gpus(run: &Run) -> Vec<u16> {
     let used: Vec<u16> = all
         .iter()
         .copied()
-        .filter(|gpu| run.value(Tag::avg("gpu_utilization").on(Some(*gpu))) >= Some(BUSY))
+        .filter(|gpu| run.value(Tag::avg(metric::GPU_UTILIZATION).on(Some(*gpu))) >= Some(BUSY))
         .collect();
     if used.is_empty() { all } else { used }
 }
@@ -165,20 +169,20 @@ pub fn busy_gpus(run: &Run) -> Vec<u16> {
 /// How many requests met every limit; `None` without limits, or if the run did not measure a limited metric.
 /// An answer of one token has no gap between tokens, and so breaks no limit on it.
 pub fn good_requests(requests: &Requests, limits: &[Limit]) -> Option<usize> {
-    let measured = |limit: &Limit| {
-        requests
-            .succeeded()
-            .any(|request| request.value(&limit.tag.metric).is_some())
-    };
+    let measured = |limit: &Limit| requests.succeeded().any(|request| limited(request, limit).is_some());
     let good = requests.succeeded().filter(|request| {
         limits
             .iter()
-            .all(|limit| request.value(&limit.tag.metric).is_none_or(|value| limit.admits(value)))
+            .all(|limit| limited(request, limit).is_none_or(|value| limit.admits(value)))
     });
     (!limits.is_empty() && limits.iter().all(measured)).then(|| good.count())
 }
 
-fn ratio(run: &mut Run, metric: &str, of: Tag, divisor: Option<f64>, how: &str, estimated: bool) {
+fn limited(request: &Request, limit: &Limit) -> Option<f64> {
+    request.value(*limit.tag.known()?)
+}
+
+fn ratio(run: &mut Run, metric: Metric, of: Tag, divisor: Option<f64>, how: &str, estimated: bool) {
     if let Some((record, divisor)) = run.record(of).copied().zip(divisor) {
         put(
             run,

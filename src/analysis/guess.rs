@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::{Directions, direction};
 use crate::{
     experiment::keys::{self, is_listed},
-    model::{Direction, Record, Run, Stat, Sym, Tag, privacy::key_words, unit},
+    model::{Direction, Record, Run, Stat, Sym, Tag, unit, words::key_words},
 };
 
 const TIMES: &str = "latency time duration elapsed wall runtime ms us ns sec secs seconds";

@@ -3,22 +3,46 @@
 use itertools::Itertools;
 
 use super::{Directions, direction};
-use crate::model::{Direction, Kind, Record, Run, Stat, Tag};
+use crate::model::{Direction, Kind, Metric, Record, Run, Stat, Tag, metric};
 
-pub const LATENCIES: [&str; 3] = ["time_to_first_token", "inter_token_latency", "request_latency"];
+pub const LATENCIES: [Metric; 3] = [
+    metric::TIME_TO_FIRST_TOKEN,
+    metric::INTER_TOKEN_LATENCY,
+    metric::REQUEST_LATENCY,
+];
 /// Shown beside a profile's headline metrics.
-pub const PROFILE_TOTALS: [&str; 4] = ["gpu_time", "kernel_time", "api_time", "gpu_calls"];
-const RATES: [&str; 2] = ["output_token_throughput", "request_throughput"];
+pub const PROFILE_TOTALS: [Metric; 5] = [
+    metric::GPU_TIME,
+    metric::KERNEL_TIME,
+    metric::API_TIME,
+    metric::CPU_TIME,
+    metric::GPU_CALLS,
+];
+const RATES: [Metric; 2] = [metric::OUTPUT_TOKEN_THROUGHPUT, metric::REQUEST_THROUGHPUT];
 
 pub fn of_run(run: &Run, directions: &Directions) -> Vec<Tag> {
     let mut tags = match run.kind {
         Kind::Serving | Kind::Triton => of_serving(run),
         Kind::Batch => {
-            let others = ["total_token_throughput", "input_token_throughput", "batch_latency"];
+            let others = [
+                metric::TOTAL_TOKEN_THROUGHPUT,
+                metric::INPUT_TOKEN_THROUGHPUT,
+                metric::BATCH_LATENCY,
+            ];
             RATES.into_iter().chain(others).map(Tag::avg).collect()
         }
         Kind::Mlperf => run.result.into_iter().collect(),
+        Kind::Collective => of_collective(run),
+        Kind::Micro if run.has_metric(metric::GPU_TIME) => vec![Tag::avg(metric::GPU_TIME)],
+        Kind::Micro => vec![Tag::avg(metric::WALL_TIME)],
         Kind::Profile => of_profile(run),
+        Kind::Telemetry => [
+            metric::GPU_POWER_USAGE,
+            metric::GPU_UTILIZATION,
+            metric::GPU_MEMORY_USED,
+        ]
+        .map(Tag::avg)
+        .into(),
         Kind::Other => Vec::new(),
     };
     tags.retain(|tag| run.record(*tag).is_some());
@@ -26,7 +50,7 @@ pub fn of_run(run: &Run, directions: &Directions) -> Vec<Tag> {
         let may_lead = |record: &&Record| {
             let is_own_figure = !record.derived && record.tag.gpu.is_none() && record.tag.stat != Stat::Std;
             is_own_figure
-                && record.tag.metric != "error_request_count"
+                && record.tag.metric != metric::ERROR_REQUEST_COUNT
                 && direction(record.tag, directions) != Direction::Neither
         };
         tags.extend(run.records.iter().filter(may_lead).map(|record| record.tag));
@@ -53,12 +77,24 @@ fn of_serving(run: &Run) -> Vec<Tag> {
     tags
 }
 
+/// Bandwidth is printed in hundredths of a GB/s, which are too coarse for a small message.
+fn of_collective(run: &Run) -> Vec<Tag> {
+    const LEAST_BANDWIDTH: f64 = 1e9;
+    let bandwidth = Tag::avg(metric::BUS_BANDWIDTH);
+    let is_precise = run.value(bandwidth) >= Some(LEAST_BANDWIDTH);
+    is_precise
+        .then_some(bandwidth)
+        .into_iter()
+        .chain([Tag::avg(metric::WALL_TIME)])
+        .collect()
+}
+
 /// Less GPU time is no gain if the steps take longer. A host that runs ahead understates the step, hence the span.
 fn of_profile(run: &Run) -> Vec<Tag> {
-    let steps = [Tag::new("step_time", Stat::P50), Tag::avg("step_time")];
+    let steps = [Tag::new(metric::STEP_TIME, Stat::P50), Tag::avg(metric::STEP_TIME)];
     match steps.into_iter().find(|tag| run.record(*tag).is_some()) {
-        Some(step) => vec![step, Tag::avg("gpu_span_per_step")],
-        None => ["gpu_time", "kernel_time"]
+        Some(step) => vec![step, Tag::avg(metric::GPU_SPAN_PER_STEP)],
+        None => [metric::GPU_TIME, metric::KERNEL_TIME]
             .map(|metric| Tag::new(metric, Stat::Sum))
             .into(),
     }
@@ -66,11 +102,12 @@ fn of_profile(run: &Run) -> Vec<Tag> {
 
 /// The headline metrics of any of the runs.
 pub fn of_runs(runs: &[&Run], directions: &Directions) -> Vec<Tag> {
-    // Runs with the same tags have the same headlines.
+    // Runs with the same tags have the same headlines, unless they are collectives.
     let shape = |run: &&&Run| {
         (
             run.kind,
             run.result,
+            (run.kind == Kind::Collective).then(|| of_collective(run)),
             run.records.iter().map(|record| record.tag).collect_vec(),
         )
     };

@@ -110,18 +110,18 @@ impl Limit {
                 typed: typed.into(),
             },
         };
-        let (kept, factor) = unit::canonical(typed)
-            .filter(|(kept, _)| known.is_none_or(|own| own == *kept))
+        let conversion = unit::canonical(typed)
+            .filter(|conversion| known.is_none_or(|own| own == conversion.unit))
             .ok_or_else(refusal)?;
-        self.bound = unit::scaled(self.bound, factor);
+        self.bound = conversion.apply(self.bound);
         if known.is_some() {
             return Ok(());
         }
         // A key such as `latency_s` keeps its file's unit.
         let suffix = tag.metric.rsplit_once('_').and_then(|(_, word)| unit::canonical(word));
-        match suffix.filter(|(of_suffix, _)| *of_suffix == kept) {
-            Some((_, own_factor)) => self.bound /= own_factor,
-            None => self.assumed_unit = Some(kept),
+        match suffix.filter(|own| own.unit == conversion.unit) {
+            Some(own) => self.bound /= own.factor,
+            None => self.assumed_unit = Some(conversion.unit),
         }
         Ok(())
     }
@@ -152,7 +152,7 @@ impl Limit {
                 .assumed_unit
                 .is_none_or(|unit| record.unit == unit)
                 .then_some(record.value),
-            None => run.dimension(&self.tag.to_string())?.parse().ok(),
+            None => run.dimension(self.tag.to_string())?.parse().ok(),
         }
     }
 

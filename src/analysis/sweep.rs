@@ -1,7 +1,7 @@
 //! What a sweep is shown and ranked by unless the user says otherwise, and the best trade-offs in it.
 
 use super::{Directions, guess, headline, rank::Objective};
-use crate::model::{Run, Stat, Tag};
+use crate::model::{Metric, Run, Stat, Tag, metric};
 
 /// A tag that most of the runs have; failing that, one that any has.
 fn first_present(runs: &[&Run], tags: &[Tag]) -> Option<Tag> {
@@ -14,9 +14,9 @@ fn first_present(runs: &[&Run], tags: &[Tag]) -> Option<Tag> {
 
 pub fn throughput(runs: &[&Run]) -> Option<Tag> {
     let rates = [
-        "output_token_throughput",
-        "request_throughput",
-        "total_token_throughput",
+        metric::OUTPUT_TOKEN_THROUGHPUT,
+        metric::REQUEST_THROUGHPUT,
+        metric::TOTAL_TOKEN_THROUGHPUT,
     ];
     first_present(runs, &rates.map(Tag::avg))
 }
@@ -31,9 +31,13 @@ pub fn default_gain(runs: &[&Run], directions: &Directions) -> Option<Tag> {
 }
 
 pub fn default_cost(runs: &[&Run]) -> Option<Tag> {
-    let metrics = ["time_to_first_token", "request_latency", "inter_token_latency"];
-    let with_statistics = |metric: &&str| [Stat::P99, Stat::P50, Stat::Avg].map(|stat| Tag::new(metric, stat));
-    let tags: Vec<Tag> = metrics.iter().flat_map(with_statistics).collect();
+    let metrics = [
+        metric::TIME_TO_FIRST_TOKEN,
+        metric::REQUEST_LATENCY,
+        metric::INTER_TOKEN_LATENCY,
+    ];
+    let with_statistics = |metric: Metric| [Stat::P99, Stat::P50, Stat::Avg].map(|stat| Tag::new(metric, stat));
+    let tags: Vec<Tag> = metrics.into_iter().flat_map(with_statistics).collect();
     first_present(runs, &tags).or_else(|| guess::latency(runs))
 }
 

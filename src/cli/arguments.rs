@@ -8,6 +8,7 @@ use crate::{
     analysis::{Limit, LimitError, compare::Threshold},
     experiment::Pattern,
     export::data::Rows,
+    import::{DESCRIPTIONS, Description},
     model::{Role, Sym, Tag},
 };
 
@@ -17,12 +18,17 @@ Exit status:
   1  a regression over --fail-over, or no run within the limits
   2  bad usage, a file that could not be read, nothing to compare, or a gate that cannot tell";
 
+fn formats_and_exit_status() -> String {
+    let mut help = String::from("Formats, each recognised by its content, and how to produce them:\n");
+    for Description { name, command, .. } in DESCRIPTIONS {
+        help += &format!("  {name:<20}{command}\n");
+    }
+    format!("{help}\n{EXIT_STATUS}")
+}
+
 /// Turns GPU profiles and inference benchmark results into records, tables, comparisons and a share link.
-///
-/// It reads nvprof, Nsight Systems, Nsight Compute, PyTorch traces, GenAI-Perf, AIPerf, Triton's analyzers, MLPerf,
-/// vLLM, SGLang, GuideLLM, trtllm-bench, InferenceMAX, llama-bench, and any JSON or CSV, each recognised by its content.
 #[derive(Parser)]
-#[command(name = "perfdrop", version, after_help = EXIT_STATUS)]
+#[command(name = "perfdrop", version, after_help = EXIT_STATUS, after_long_help = formats_and_exit_status())]
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Command,
@@ -244,7 +250,10 @@ fn role(text: &str) -> Result<(Sym, Role), String> {
 
 fn request_limit(text: &str) -> Result<Limit, String> {
     let (metric, rest) = text.split_at(text.find(['<', '>']).unwrap_or(0));
-    let known = crate::model::Request::METRICS;
+    let known: Vec<&str> = crate::model::Request::METRICS
+        .iter()
+        .map(|metric| metric.name)
+        .collect();
     if known.contains(&metric.trim()) {
         format!("{}_avg{rest}", metric.trim())
             .parse()

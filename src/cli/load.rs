@@ -11,6 +11,7 @@ use super::{
     arguments::Settings,
     find::find,
     outcome::{Error, Exit},
+    output,
     read::read_all,
     terminal::say,
 };
@@ -19,7 +20,7 @@ use crate::{
         ColumnUse, Rules,
         assemble::{Fate, Logged},
     },
-    model::{Entry, Map, Notice, Outcome, Sym, Tag, dimension::snake_case},
+    model::{Entry, Map, Notice, Outcome, Sym, Tag, words::snake_case},
     present::{format, import_summary},
     report::{Report, link},
 };
@@ -32,6 +33,8 @@ pub struct Loader<'a> {
     pub own_keys: bool,
     /// Tags that the user has named as metrics, and that must not be taken for settings.
     pub metrics: Vec<Tag>,
+    /// The file that is about to be written.
+    pub output: Option<&'a Path>,
 }
 
 pub struct Loaded {
@@ -46,19 +49,23 @@ impl<'a> Loader<'a> {
             settings,
             own_keys: false,
             metrics: Vec::new(),
+            output: None,
         }
     }
 
     pub fn load(&self, paths: &[PathBuf]) -> Result<Loaded, Error> {
-        let loaded = self.load_part(paths);
+        let loaded = self.load_part(paths)?;
         self.check_corrections(&loaded.report)?;
         Ok(loaded)
     }
 
     /// Also says on standard error what became of the files.
-    pub fn load_part(&self, paths: &[PathBuf]) -> Loaded {
+    pub fn load_part(&self, paths: &[PathBuf]) -> Result<Loaded, Error> {
         let (links, paths): (Vec<PathBuf>, Vec<PathBuf>) = paths.iter().cloned().partition(|path| is_link(path));
-        let files = find(&paths, self.own_keys);
+        let mut files = find(&paths, self.own_keys);
+        if let Some(output) = self.output {
+            output::set_aside(output, &mut files)?;
+        }
         let mut entries = read_all(&files);
         entries.extend(links.iter().enumerate().map(|(at, link)| link_entry(link, at)));
         if self.settings.read_anyway {
@@ -81,7 +88,7 @@ impl<'a> Loader<'a> {
         } else {
             Exit::Done
         };
-        Loaded { report, exit }
+        Ok(Loaded { report, exit })
     }
 
     fn rules(&self) -> Rules {

@@ -5,6 +5,7 @@ mod commands;
 mod find;
 mod load;
 mod outcome;
+mod output;
 mod read;
 mod terminal;
 

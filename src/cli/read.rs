@@ -85,7 +85,7 @@ fn read(path: &Path, input: &Input, progress: &Progress<'_>) -> io::Result<Vec<E
         progress.advance(length);
         return Ok(match indexed {
             Indexed::Zip => import::read_zip(input, io::BufReader::new(File::open(path)?), length),
-            Indexed::Sqlite => import::read_database(input, &buffer, length, || open_database(path)),
+            Indexed::Sqlite => import::read_database(input, &buffer, length, open_database(path)),
         });
     }
     loop {

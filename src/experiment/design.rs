@@ -9,7 +9,7 @@ use super::{
     naming::{self, Layout},
     point::median,
 };
-use crate::model::{Map, Role, Run, Sym, Tag};
+use crate::model::{Map, Role, Run, Sym, Tag, metric};
 
 pub struct Design<'a> {
     /// Configurations, then loads.
@@ -88,7 +88,7 @@ impl<'a> Design<'a> {
         let length = |members: &Vec<usize>| {
             median(
                 &members.iter().map(|at| firsts[*at]).collect_vec(),
-                Tag::avg("input_sequence_length"),
+                Tag::avg(metric::INPUT_SEQUENCE_LENGTH),
             )
         };
         let levels = self.experiment.partition(&firsts, &[key]).members();

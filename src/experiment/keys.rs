@@ -2,7 +2,8 @@
 
 use std::sync::LazyLock;
 
-use crate::model::{Map, Role, privacy::key_words};
+pub use crate::model::words::is_listed;
+use crate::model::{Map, Role, words::key_words};
 
 /// In order, from what most surely tells runs apart to what never does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -94,6 +95,7 @@ const NUMERIC: &[Known] = &[
         "conc con concurrent max_concurrency concurrent_requests concurrent_users users num_users clients num_clients"),
     known("request_rate", Meaning::Load, "request rate", "rate qps rps req_rate arrival_rate target_qps"),
     known("batch_size", Meaning::Load, "batch size", "bs bsz batch batchsize"),
+    known("message_size", Meaning::Load, "message size", ""),
     known("input_length", Meaning::Workload, "input length",
         "isl in input itkns ilen input_len inputlen in_len prompt_len prompt_length input_tokens random_input_len"),
     known("output_length", Meaning::Workload, "output length",
@@ -144,12 +146,16 @@ const TEXTUAL: &[Known] = &[
     known("scenario", Meaning::Workload, "scenario", ""),
     known("benchmark", Meaning::Workload, "benchmark", ""),
     known("test", Meaning::Workload, "test", ""),
+    known("collective", Meaning::Workload, "collective", ""),
+    known("argument", Meaning::Workload, "argument", "argument_2 argument_3 argument_4"),
+    known("section", Meaning::Label, "section", ""),
     known("label", Meaning::Label, "label", "tag name run_name run_label exp_name experiment_name config_name title"),
     known("report", Meaning::Label, "report", ""),
     known("command", Meaning::Circumstance, "command", "cmd cmdline command_line"),
     known("url", Meaning::Circumstance, "address", "base_url server_url"),
     known("model_path", Meaning::Circumstance, "model file", "tokenizer tokenizer_path served_model_name"),
     known("copy", Meaning::Circumstance, "file version", ""),
+    known("block", Meaning::Circumstance, "block", ""),
     known("token_source", Meaning::Circumstance, "token source", ""),
     known("commit", Meaning::Origin, "commit", "sha git_sha git_commit commit_sha commit_hash commit_id git_hash git_rev"),
     known("host", Meaning::Origin, "host", "hostname host_name"),
@@ -269,10 +275,4 @@ pub fn is_repeat_word(word: &str) -> bool {
         word,
         "run" | "rep" | "repeat" | "repetition" | "replicate" | "rerun" | "trial" | "attempt" | "try" | "take" | "seed"
     )
-}
-
-/// Whether a word is in a list that has spaces between its words.
-pub fn is_listed(list: &str, word: &str) -> bool {
-    list.split_ascii_whitespace()
-        .any(|listed| listed.eq_ignore_ascii_case(word))
 }

@@ -8,7 +8,7 @@ use super::{
     keys::{self, Meaning},
     partition::Partition,
 };
-use crate::model::{Kind, Map, Role, Run, Status, Sym};
+use crate::model::{Kind, Map, Role, Run, Status, Sym, key};
 
 const LONGEST_PART: usize = 48;
 /// What stands for a level that names leave out, which is usually the baseline.
@@ -20,7 +20,7 @@ pub fn phrase(key: &str, value: &str) -> String {
     if !is_bare {
         return shortened(value);
     }
-    if key == "gpus" && value.starts_with(|c: char| c.is_ascii_digit()) {
+    if key == key::GPUS && value.starts_with(|c: char| c.is_ascii_digit()) {
         return format!("{value} GPU{}", if value == "1" { "" } else { "s" });
     }
     format!("{} {}", keys::last_step(key).replace('_', " "), short_level(value))
@@ -229,7 +229,7 @@ pub fn own_name(run: &Run) -> String {
         return name;
     }
     run.file_name()
-        .or(run.dimension("tool").map(Sym::as_str))
+        .or(run.dimension(key::TOOL).map(Sym::as_str))
         .unwrap_or("run")
         .into()
 }

@@ -7,7 +7,7 @@ use super::{
     keys::{self, Meaning},
     point::median,
 };
-use crate::model::{Role, Run, SetBy, Status, Sym, Tag};
+use crate::model::{Role, Run, SetBy, Status, Sym, Tag, key, metric};
 
 const LENGTH_TOLERANCE: f64 = 0.1;
 const COMPLETED_TOLERANCE: f64 = 0.02;
@@ -39,7 +39,8 @@ impl Obstacle {
         match self {
             Self::TokenSource(_) => {
                 tag.metric.contains("token_throughput")
-                    || matches!(tag.metric.as_str(), "inter_token_latency" | "interactivity")
+                    || tag.metric == metric::INTER_TOKEN_LATENCY
+                    || tag.metric == metric::INTERACTIVITY
             }
             Self::Asked(_) => true,
             _ => tag != Tag::error_rate(),
@@ -93,12 +94,12 @@ pub fn differences(runs: &Sides<Vec<&Run>>, experiment: &Experiment) -> Vec<Diff
 }
 
 pub fn find(runs: &Sides<Vec<&Run>>, differences: &[Difference], experiment: &Experiment) -> Vec<Obstacle> {
-    let tools = runs.map(|runs| runs[0].dimension("tool").unwrap_or_default());
+    let tools = runs.map(|runs| runs[0].dimension(key::TOOL).unwrap_or_default());
     let mut obstacles = Vec::new();
     for difference in differences {
         if changes_what_is_asked(difference, tools, experiment) {
             obstacles.push(Obstacle::Asked(*difference));
-        } else if difference.key == "token_source" && difference.levels.complete().is_some() {
+        } else if difference.key == key::TOKEN_SOURCE && difference.levels.complete().is_some() {
             obstacles.push(Obstacle::TokenSource(*difference));
         }
     }
@@ -129,7 +130,7 @@ fn changes_what_is_asked(difference: &Difference, tools: Sides<Sym>, experiment:
     match meaning {
         Meaning::Load => experiment.role(difference.key) == Role::Load,
         // `benchmark_old` and `benchmark_new` name builds, but a length or a known data set is a workload anywhere.
-        Meaning::Workload => is_recorded || keys::numeric(&difference.key).is_some() || difference.key == "dataset",
+        Meaning::Workload => is_recorded || keys::numeric(&difference.key).is_some() || difference.key == key::DATASET,
         _ => false,
     }
 }
@@ -138,17 +139,17 @@ fn changes_what_is_asked(difference: &Difference, tools: Sides<Sym>, experiment:
 fn other_length(runs: &Sides<Vec<&Run>>, of: &'static str) -> Option<Obstacle> {
     let is_requested = runs
         .both()
-        .all(|runs| runs[0].dimension(&format!("{of}_length")).is_some());
-    let tokens = medians(runs, &format!("{of}_sequence_length"))?;
+        .all(|runs| runs[0].dimension(format!("{of}_length")).is_some());
+    let tokens = medians(runs, Tag::avg(format!("{of}_sequence_length")))?;
     let are_apart = (tokens.candidate - tokens.baseline).abs() > tokens.baseline * LENGTH_TOLERANCE;
     (are_apart && !is_requested).then_some(Obstacle::Length { of, tokens })
 }
 
 fn fewer_completed(runs: &Sides<Vec<&Run>>) -> Option<Obstacle> {
-    let counts = medians(runs, "request_count")?;
+    let counts = medians(runs, Tag::avg(metric::REQUEST_COUNT))?;
     (counts.candidate < counts.baseline * (1.0 - COMPLETED_TOLERANCE)).then_some(Obstacle::FewerCompleted(counts))
 }
 
-fn medians(runs: &Sides<Vec<&Run>>, metric: &str) -> Option<Sides<f64>> {
-    runs.map(|runs| median(runs, Tag::avg(metric))).complete()
+fn medians(runs: &Sides<Vec<&Run>>, tag: Tag) -> Option<Sides<f64>> {
+    runs.map(|runs| median(runs, tag)).complete()
 }

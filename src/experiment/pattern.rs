@@ -1,5 +1,6 @@
 //! The user's own account of a file or folder name, such as `{model}_tp{tp}_qps{request_rate}`.
 
+use crate::model::key;
 use std::{fmt, ops::Range, str::FromStr};
 
 use regex_lite::Regex;
@@ -73,7 +74,7 @@ impl FromStr for Pattern {
             }
             // A model's name is full of separators, so it takes what the other parts leave. Else the first part does.
             let takes_rest = if text.contains("{model}") {
-                key == "model"
+                key == key::MODEL
             } else {
                 keys.is_empty()
             };

@@ -7,7 +7,7 @@ use serde::{Serialize, Serializer};
 
 use crate::{
     analysis,
-    model::{Activity, Group, Profile, Run, Sym, Tag, keyed_enum},
+    model::{Activity, Counter, Group, Profile, Run, Sym, Tag, key, keyed_enum},
     report::Report,
 };
 
@@ -24,7 +24,18 @@ enum Value<'a> {
     Text(&'a str),
     Number(f64),
     Count(u64),
+    #[serde(serialize_with = "by_name")]
+    Counters(&'a [Counter]),
     Missing,
+}
+
+/// Counters as one object, since each profile has its own: `{"Achieved Occupancy (%)": 73.25}`.
+fn by_name<S: Serializer>(counters: &[Counter], serializer: S) -> Result<S::Ok, S::Error> {
+    let member = |counter: &Counter| match counter.unit.as_str() {
+        "" => (counter.name.to_string(), counter.value),
+        unit => (format!("{} ({unit})", counter.name), counter.value),
+    };
+    serializer.collect_map(counters.iter().map(member))
 }
 
 /// Pairs that serialise as an object.
@@ -51,7 +62,7 @@ pub fn line(run: &Run) -> impl Serialize {
         .map(|dimension| (dimension.key.as_str(), dimension.value.as_str()));
     // A file's own `status`, such as "ok", is kept where the run is valid.
     let status = run
-        .dimension("status")
+        .dimension(key::STATUS)
         .filter(|_| run.status == Default::default())
         .map_or(run.status.key(), Sym::as_str);
     Line {
@@ -163,7 +174,8 @@ fn csv_cell(value: Value<'_>) -> String {
         Value::Text(text) => crate::present::format::printable(text),
         Value::Number(number) => number.to_string(),
         Value::Count(count) => count.to_string(),
-        Value::Missing => String::new(),
+        Value::Counters([]) | Value::Missing => String::new(),
+        Value::Counters(_) => serde_json::to_string(&value).unwrap_or_default(),
     }
 }
 
@@ -194,11 +206,12 @@ fn header(rows: Rows) -> &'static [&'static str] {
             "gpu",
             "bytes",
             "is_total",
+            "counters",
         ],
     }
 }
 
-fn long_rows(run: &Run, rows: Rows) -> Vec<Vec<Value<'static>>> {
+fn long_rows(run: &Run, rows: Rows) -> Vec<Vec<Value<'_>>> {
     let record = |record: &crate::model::Record| {
         let file = run.file_of(record).unwrap_or_default().as_str();
         let [name, status, tag] =
@@ -222,7 +235,7 @@ fn long_rows(run: &Run, rows: Rows) -> Vec<Vec<Value<'static>>> {
     }
 }
 
-fn activities(run: Sym, profile: &Profile) -> Vec<Vec<Value<'static>>> {
+fn activities(run: Sym, profile: &Profile) -> Vec<Vec<Value<'_>>> {
     let wholes = Group::ALL
         .iter()
         .map(|group| profile.total(*group, |_| true).and_then(|total| total.time))
@@ -258,10 +271,16 @@ fn activities(run: Sym, profile: &Profile) -> Vec<Vec<Value<'static>>> {
             Value::Text(if is_total { "true" } else { "false" }),
         ]
     };
-    profile
-        .activities
-        .iter()
-        .map(|activity| row(activity, false))
-        .chain(profile.summary_rows().iter().map(|total| row(total, true)))
-        .collect()
+    let mut rows = Vec::new();
+    for activity in &profile.activities {
+        let mut cells = row(activity, false);
+        cells.push(Value::Counters(&activity.counters));
+        rows.push(cells);
+    }
+    for total in profile.summary_rows() {
+        let mut cells = row(&total, true);
+        cells.push(Value::Counters(&[]));
+        rows.push(cells);
+    }
+    rows
 }

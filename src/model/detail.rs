@@ -2,7 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Sym;
+use super::{
+    metric::{self, Metric},
+    sym::Sym,
+};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Detail {
@@ -36,14 +39,14 @@ pub struct Request {
 }
 
 impl Request {
-    pub const METRICS: &[&str] = &[
-        "time_to_first_token",
-        "inter_token_latency",
-        "request_latency",
-        "time_to_second_token",
-        "output_token_throughput_per_user",
-        "input_sequence_length",
-        "output_sequence_length",
+    pub const METRICS: &[Metric] = &[
+        metric::TIME_TO_FIRST_TOKEN,
+        metric::INTER_TOKEN_LATENCY,
+        metric::REQUEST_LATENCY,
+        metric::TIME_TO_SECOND_TOKEN,
+        metric::OUTPUT_TOKEN_THROUGHPUT_PER_USER,
+        metric::INPUT_SEQUENCE_LENGTH,
+        metric::OUTPUT_SEQUENCE_LENGTH,
     ];
 
     pub fn values_mut(&mut self) -> [&mut Option<f64>; 7] {
@@ -68,15 +71,15 @@ impl Request {
         ]
     }
 
-    pub fn value(&self, metric: &str) -> Option<f64> {
-        match metric {
-            "request_latency" => self.latency,
-            "time_to_first_token" => self.first_token,
-            "time_to_second_token" => self.second_token,
-            "inter_token_latency" => self.inter_token,
-            "output_token_throughput_per_user" => self.inter_token.filter(|gap| *gap > 0.0).map(|gap| 1e3 / gap),
-            "input_sequence_length" => self.input_tokens,
-            "output_sequence_length" => self.output_tokens,
+    pub fn value(&self, of: Metric) -> Option<f64> {
+        match of {
+            metric::REQUEST_LATENCY => self.latency,
+            metric::TIME_TO_FIRST_TOKEN => self.first_token,
+            metric::TIME_TO_SECOND_TOKEN => self.second_token,
+            metric::INTER_TOKEN_LATENCY => self.inter_token,
+            metric::OUTPUT_TOKEN_THROUGHPUT_PER_USER => self.inter_token.filter(|gap| *gap > 0.0).map(|gap| 1e3 / gap),
+            metric::INPUT_SEQUENCE_LENGTH => self.input_tokens,
+            metric::OUTPUT_SEQUENCE_LENGTH => self.output_tokens,
             _ => None,
         }
     }
@@ -88,7 +91,7 @@ impl Requests {
     }
 
     /// A metric's value for each successful request that has one.
-    pub fn column(&self, metric: &str) -> Vec<f64> {
+    pub fn column(&self, metric: Metric) -> Vec<f64> {
         self.succeeded().filter_map(|request| request.value(metric)).collect()
     }
 }

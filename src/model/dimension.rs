@@ -1,8 +1,16 @@
 //! Text that says what was run, and the part that it plays in telling runs apart.
 
+use std::{borrow::Cow, cmp::Ordering};
+
 use serde::{Deserialize, Serialize};
 
-use super::{Sym, keyed_enum, privacy};
+use super::{
+    date,
+    key::{self, Key},
+    keyed::keyed_enum,
+    privacy::{self, Wording},
+    sym::Sym,
+};
 
 keyed_enum!(Role {
     /// Tells series apart.
@@ -28,7 +36,7 @@ keyed_enum!(SetBy {
 pub struct Dimension {
     pub key: Sym,
     pub value: Sym,
-    /// A command line, host, address or absolute path: shown to its owner, and not shared unless asked.
+    /// Shown to its owner, and not shared unless ticked.
     pub private: bool,
     pub set_by: SetBy,
 }
@@ -46,57 +54,79 @@ impl Dimension {
 }
 
 /// Settings that describe a run wherever they appear, in the order in which tables and names use them.
-pub const SETTINGS: &[&str] = &[
-    "tool",
-    "model",
-    "benchmark",
-    "scenario",
-    "submitter",
-    "system",
-    "gpu",
-    "gpus",
-    "backend",
-    "framework",
-    "precision",
-    "input_length",
-    "output_length",
-    "test",
-    "model_config",
-    "endpoint",
-    "streaming",
-    "token_source",
-    "rank",
-    "url",
-    "command",
-    "concurrency",
-    "request_rate",
-    "batch_size",
+pub const SETTINGS: &[Key] = &[
+    key::TOOL,
+    key::MODEL,
+    key::BENCHMARK,
+    key::SCENARIO,
+    key::SUBMITTER,
+    key::SYSTEM,
+    key::GPU,
+    key::GPUS,
+    key::BACKEND,
+    key::FRAMEWORK,
+    key::PRECISION,
+    key::INPUT_LENGTH,
+    key::OUTPUT_LENGTH,
+    key::TEST,
+    key::MODEL_CONFIG,
+    key::ENDPOINT,
+    key::STREAMING,
+    key::TOKEN_SOURCE,
+    key::RANK,
+    key::URL,
+    key::COMMAND,
+    key::CONCURRENCY,
+    key::REQUEST_RATE,
+    key::BATCH_SIZE,
 ];
 
 /// Whether a key is a setting whose value is a number.
-pub fn is_count(key: &str) -> bool {
-    matches!(
-        key,
-        "concurrency" | "request_rate" | "batch_size" | "gpus" | "input_length" | "output_length" | "num_prompts"
-    )
+pub fn is_count(name: &str) -> bool {
+    const COUNTS: &[Key] = &[
+        key::CONCURRENCY,
+        key::REQUEST_RATE,
+        key::BATCH_SIZE,
+        key::GPUS,
+        key::INPUT_LENGTH,
+        key::OUTPUT_LENGTH,
+        key::NUM_PROMPTS,
+    ];
+    Key::is_among(name, COUNTS)
 }
 
 /// Where a key stands among a run's dimensions: where the run came from, the known settings, then the rest.
-pub fn position(key: &str) -> usize {
-    let peer = match key {
-        _ if key.starts_with("folder") || key == "side" || key == "report" => return 0,
-        _ if key.starts_with("variant") => "precision",
-        "engine" => "backend",
-        _ => key,
+pub fn position(name: &str) -> usize {
+    let peer = match name {
+        _ if name.starts_with("folder") || name == "side" || name == "report" => return 0,
+        _ if name.starts_with("variant") => &key::PRECISION,
+        "engine" => &key::BACKEND,
+        _ => name,
     };
-    let known = SETTINGS.iter().position(|known| *known == peer);
+    let known = SETTINGS.iter().position(|known| peer == *known);
     known.map_or(usize::MAX, |at| at + 1)
 }
 
+/// One spelling for a value that files spell in several: `2048` for `2048.0`, and a date with its year first.
+pub fn usual_spelling<'a>(name: &str, value: &'a str) -> Cow<'a, str> {
+    if is_count(name)
+        && let Ok(number) = value.parse::<f64>()
+    {
+        return number.to_string().into();
+    }
+    // CUDA 12.0 is not spelt 12.
+    if let Some((whole, fraction)) = value.split_once('.')
+        && whole.parse::<i64>().is_ok()
+        && fraction.parse::<u8>() == Ok(0)
+        && Wording::under(name) != Wording::Version
+    {
+        return whole.into();
+    }
+    date::usual(value, None).map_or(Cow::Borrowed(value), Cow::Owned)
+}
+
 /// Orders values as numbers where they are numbers, such as `512`, `2k` and `inf`, and then as text.
-#[cfg(feature = "show")]
-pub fn compare(a: &str, b: &str) -> std::cmp::Ordering {
-    use std::cmp::Ordering;
+pub fn compare(a: &str, b: &str) -> Ordering {
     let number = |text: &str| match text.strip_suffix(['k', 'K']) {
         Some(thousands) => thousands.parse::<f64>().ok().map(|thousands| thousands * 1024.0),
         None => text.parse().ok(),
@@ -110,8 +140,7 @@ pub fn compare(a: &str, b: &str) -> std::cmp::Ordering {
 }
 
 /// As `compare`, with a lack first: it is usually the baseline.
-#[cfg(feature = "show")]
-pub fn compare_levels(a: Option<Sym>, b: Option<Sym>) -> std::cmp::Ordering {
+pub fn compare_levels(a: Option<Sym>, b: Option<Sym>) -> Ordering {
     match (a, b) {
         (Some(a), Some(b)) if a != b => compare(&a, &b).then_with(|| a.cmp(&b)),
         _ => a.is_some().cmp(&b.is_some()),
@@ -119,18 +148,7 @@ pub fn compare_levels(a: Option<Sym>, b: Option<Sym>) -> std::cmp::Ordering {
 }
 
 /// By the first level in which they differ.
-#[cfg(feature = "show")]
-pub fn compare_rows(a: &[Option<Sym>], b: &[Option<Sym>]) -> std::cmp::Ordering {
+pub fn compare_rows(a: &[Option<Sym>], b: &[Option<Sym>]) -> Ordering {
     let differing = a.iter().zip(b).find(|(a, b)| a != b);
-    differing.map_or(std::cmp::Ordering::Equal, |(a, b)| compare_levels(*a, *b))
-}
-
-/// `Time To First Token` as `time_to_first_token`.
-pub fn snake_case(label: &str) -> String {
-    let lower = label.to_lowercase();
-    lower
-        .split(|c: char| !c.is_alphanumeric())
-        .filter(|word| !word.is_empty())
-        .collect::<Vec<_>>()
-        .join("_")
+    differing.map_or(Ordering::Equal, |(a, b)| compare_levels(*a, *b))
 }

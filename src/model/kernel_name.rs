@@ -10,17 +10,16 @@ pub fn without_parameters(name: &str) -> &str {
         match byte {
             b'<' => depth += 1,
             b'>' => depth = depth.saturating_sub(1),
-            b'(' if depth == 0
-                && at > 0
-                && name.as_bytes()[at - 1] != b' '
-                && !name[at..].starts_with(ANONYMOUS[0]) =>
-            {
-                return name[..at].trim_end();
-            }
+            b'(' if depth == 0 && opens_parameters(name, at) => return name[..at].trim_end(),
             _ => {}
         }
     }
     name
+}
+
+fn opens_parameters(name: &str, bracket: usize) -> bool {
+    let (before, rest) = name.split_at(bracket);
+    !before.is_empty() && !before.ends_with(' ') && !rest.starts_with(ANONYMOUS[0])
 }
 
 /// The name with its template arguments: the same for one instance, whichever profiler printed it.
@@ -45,16 +44,15 @@ pub fn instance(name: &str) -> String {
 /// The function alone: no template arguments, parameters or anonymous namespaces.
 pub fn base(name: &str) -> String {
     let mut depth = 0_u32;
-    let mut text = without_anonymous(without_parameters(name));
-    text.retain(|c| {
-        let outside = depth == 0 && c != '<';
-        depth = if c == '<' {
-            depth + 1
-        } else {
-            depth.saturating_sub(u32::from(c == '>'))
-        };
-        outside
-    });
+    let mut text = String::new();
+    for c in without_anonymous(without_parameters(name)).chars() {
+        match c {
+            '<' => depth += 1,
+            '>' if depth > 0 => depth -= 1,
+            _ if depth == 0 => text.push(c),
+            _ => {}
+        }
+    }
     text
 }
 
@@ -71,14 +69,14 @@ pub fn short(name: &str) -> String {
 }
 
 fn without_anonymous(name: &str) -> String {
-    let mut text = ANONYMOUS
-        .iter()
-        .fold(name.to_owned(), |text, spelling| text.replace(spelling, ""));
-    while let Some((start, length)) = text
-        .find("_GLOBAL__N_")
-        .and_then(|at| Some((at, text[at..].find("::")? + 2)))
+    let mut text = name.to_owned();
+    for spelling in ANONYMOUS {
+        text = text.replace(spelling, "");
+    }
+    while let Some(start) = text.find("_GLOBAL__N_")
+        && let Some(length) = text[start..].find("::")
     {
-        text.replace_range(start..start + length, "");
+        text.replace_range(start..start + length + "::".len(), "");
     }
     text
 }

@@ -1,20 +1,22 @@
-//! Remembers what was decided about a key.
+//! Remembers what was decided about a key, since ten thousand files repeat the same few keys.
 
 use std::{cell::RefCell, thread::LocalKey};
 
-use super::Map;
+use super::collections::Map;
 
-/// Ten thousand files repeat the same few keys.
-pub fn remembered<T: Copy>(
-    memory: &'static LocalKey<RefCell<Map<String, T>>>,
-    key: &str,
-    judge: impl FnOnce() -> T,
-) -> T {
+const MOST_REMEMBERED: usize = 4096;
+
+pub type Memory<T> = RefCell<Map<String, T>>;
+
+pub fn remembered<T: Copy>(memory: &'static LocalKey<Memory<T>>, key: &str, judge: fn(&str) -> T) -> T {
     memory.with_borrow_mut(|judged| {
-        judged.truncate(4096);
-        judged
-            .get(key)
-            .copied()
-            .unwrap_or_else(|| *judged.entry(key.into()).or_insert(judge()))
+        if let Some(verdict) = judged.get(key) {
+            return *verdict;
+        }
+        let verdict = judge(key);
+        if judged.len() < MOST_REMEMBERED {
+            judged.insert(key.into(), verdict);
+        }
+        verdict
     })
 }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Sym, keyed_enum};
+use super::{keyed::keyed_enum, sym::Sym};
 
 keyed_enum!(Level {
     #[default]

@@ -2,16 +2,31 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Detail, Dimension, Level, Notice, Profile, SetBy, Stat, Sym, Tag, keyed_enum, privacy};
+use super::{
+    detail::Detail,
+    dimension::{self, Dimension, SetBy},
+    key,
+    keyed::keyed_enum,
+    notice::{Level, Notice},
+    privacy::{self, Wording},
+    profile::Profile,
+    record::{OwnKey, Record},
+    source::{Family, Grade, Source},
+    sym::Sym,
+    tag::Tag,
+};
 
 keyed_enum!(Kind {
     Serving = "serving", "LLM serving";
     Triton = "triton", "Triton models";
     Batch = "batch", "Offline inference";
     Mlperf = "mlperf", "MLPerf";
+    Collective = "collective", "Collectives";
+    Micro = "micro", "Microbenchmarks";
     Profile = "profile", "GPU profiles";
     #[default]
     Other = "other", "Other results";
+    Telemetry = "telemetry", "GPU telemetry";
 });
 
 keyed_enum!(
@@ -37,81 +52,9 @@ impl Status {
     }
 }
 
-keyed_enum!(
-    /// Files of one family, in one folder, may describe the same run.
-    Family {
-        #[default]
-        Alone = "alone", "Stands alone";
-        GenaiPerf = "genai-perf", "GenAI-Perf";
-        Aiperf = "aiperf", "AIPerf";
-        ModelAnalyzer = "model-analyzer", "Model Analyzer";
-        Mlperf = "mlperf", "MLPerf";
-        Nvprof = "nvprof", "nvprof";
-        Nsys = "nsys", "Nsight Systems";
-    }
-);
-
-keyed_enum!(
-    /// Whose word counts when the files of a run differ, best first.
-    Grade {
-        #[default]
-        Summary = "summary", "the tool's summary";
-        Rounded = "rounded", "a rounded copy of the summary";
-        Raw = "raw", "raw data";
-    }
-);
-
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct RunId(pub u32);
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Source {
-    pub path: Sym,
-    /// A run has at most one file of each format.
-    pub format: Sym,
-    pub family: Family,
-    pub grade: Grade,
-    /// A hash of the file's text.
-    pub digest: u64,
-}
-
-impl Source {
-    /// The formats of people's own files, in which nothing says whether a number was set or measured.
-    pub const OWN_JSON: &str = "JSON";
-    pub const OWN_TABLE: &str = "table";
-
-    /// What shows that a file is loaded already. A link keeps no digest, so its files equal no others.
-    pub fn identity(&self) -> Option<(Sym, u64)> {
-        (self.digest != 0).then_some((self.path, self.digest))
-    }
-
-    pub fn folder(&self) -> &'static str {
-        self.path.as_str().rsplit_once('/').map_or("", |(folder, _)| folder)
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Record {
-    pub tag: Tag,
-    pub value: f64,
-    pub unit: Sym,
-    pub estimated: bool,
-    /// Computed from the run's other records, and again whenever they change.
-    pub derived: bool,
-    /// Which of the run's sources holds the value.
-    pub source: u8,
-    /// Where in that file, or how the value was computed.
-    pub key: Sym,
-}
-
-/// A top-level entry of a JSON file, as the ml-auto-solutions converter would write it.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct OwnKey {
-    pub key: Sym,
-    pub json: Sym,
-    pub is_metric: bool,
-}
 
 /// A run, or the fragment of one that a single file holds.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -133,21 +76,6 @@ pub struct Run {
     pub detail: Detail,
     pub notices: Vec<Notice>,
     pub own_keys: Vec<OwnKey>,
-}
-
-impl Record {
-    pub fn new(tag: Tag, value: f64, key: &str) -> Self {
-        let unit = tag.known().map_or_else(Sym::default, |metric| metric.unit.into());
-        Self {
-            tag,
-            value,
-            unit,
-            estimated: false,
-            derived: false,
-            source: 0,
-            key: key.into(),
-        }
-    }
 }
 
 impl Run {
@@ -180,7 +108,8 @@ impl Run {
         (!record.derived && !record.key.is_empty()).then_some(source.path)
     }
 
-    pub fn dimension(&self, key: &str) -> Option<Sym> {
+    pub fn dimension(&self, key: impl AsRef<str>) -> Option<Sym> {
+        let key = key.as_ref();
         self.dimensions
             .iter()
             .find(|dimension| dimension.key == key)
@@ -199,39 +128,50 @@ impl Run {
         keys.iter().map(|key| self.get(*key)).collect()
     }
 
+    /// Whether a dimension has this value.
+    pub fn is(&self, key: impl AsRef<str>, value: &str) -> bool {
+        self.dimension(key).is_some_and(|own| own == value)
+    }
+
     /// Sets a dimension read from a file. An empty value is no value, and a secret is never kept.
-    pub fn set(&mut self, key: &str, value: impl AsRef<str>) {
+    pub fn set(&mut self, key: impl AsRef<str>, value: impl AsRef<str>) {
+        let key = key.as_ref();
         let value = value.as_ref().trim();
         if !value.is_empty() && !privacy::is_secret(key, value) {
-            self.set_by(SetBy::File, key, &privacy::without_secrets(value));
+            self.set_by(
+                SetBy::File,
+                &privacy::without_secrets(key),
+                &privacy::without_secrets(value),
+            );
         }
     }
 
-    /// Sets one of the usual settings, in the spelling that lets runs of different tools meet.
-    pub fn set_setting(&mut self, key: &str, value: &str) {
-        match value.trim().parse::<f64>() {
-            Ok(number) if super::dimension::is_count(key) => self.set(key, number.to_string()),
-            // A model's folder names it, and the rest of its path is private.
-            _ if key == "model" && privacy::is_absolute_path(value) => {
-                self.set("model_path", value);
-                self.set(
-                    key,
-                    value
-                        .rsplit(['/', '\\'])
-                        .find(|step| !step.is_empty())
-                        .unwrap_or_default(),
-                );
-            }
-            _ => self.set(key, value),
+    /// Sets a setting, in the spelling that lets runs of different tools meet.
+    pub fn set_setting(&mut self, name: impl AsRef<str>, value: &str) {
+        let name = name.as_ref();
+        if name == key::MODEL && value.contains(['/', '\\']) && !privacy::locate(value, Wording::Model).is_empty() {
+            self.set_model_by_path(value);
+        } else {
+            self.set(name, dimension::usual_spelling(name, value.trim()));
         }
     }
 
-    pub fn has_metric(&self, metric: &str) -> bool {
+    /// A model's folder names it, unless that is someone's home. The rest of its path is private.
+    fn set_model_by_path(&mut self, path: &str) {
+        let mut steps = path.rsplit(['/', '\\']).filter(|step| !step.is_empty());
+        let name = steps.next().unwrap_or_default();
+        let is_a_home = name.starts_with('~') || steps.next().is_some_and(privacy::is_folder_of_homes);
+        self.set(key::MODEL_PATH, path);
+        self.set(key::MODEL, if is_a_home { path } else { name });
+    }
+
+    pub fn has_metric(&self, metric: impl Into<Sym>) -> bool {
+        let metric = metric.into();
         self.records.iter().any(|record| record.tag.metric == metric)
     }
 
-    pub fn set_if_missing(&mut self, key: &str, value: impl AsRef<str>) {
-        if self.dimension(key).is_none() {
+    pub fn set_if_missing(&mut self, key: impl AsRef<str>, value: impl AsRef<str>) {
+        if self.dimension(&key).is_none() {
             self.set(key, value);
         }
     }
@@ -247,8 +187,8 @@ impl Run {
         }
     }
 
-    pub fn unset(&mut self, key: &str) {
-        self.dimensions.retain(|dimension| dimension.key != key);
+    pub fn unset(&mut self, key: impl AsRef<str>) {
+        self.dimensions.retain(|dimension| dimension.key != key.as_ref());
     }
 
     pub fn record(&self, tag: Tag) -> Option<&Record> {
@@ -283,25 +223,31 @@ impl Run {
     }
 
     /// Adds a notice once. A file that is wrong on every line gets only its first few.
-    pub fn notify(&mut self, notice: Notice) {
+    pub fn notify(&mut self, mut notice: Notice) {
         const MOST: usize = 20;
         if notice.level == Level::Partial {
             self.status = self.status.max(Status::Incomplete);
         }
-        let room = self.notices.len() < MOST || notice.level > self.notices[self.notices.len() - 1].level;
-        if room && !self.notices.iter().any(|old| old.text == notice.text) {
+        let is_graver = self.notices.last().is_none_or(|last| notice.level > last.level);
+        if self.notices.len() >= MOST && !is_graver {
+            return;
+        }
+        notice.text = privacy::without_secrets(&notice.text).into();
+        if self.notices.iter().all(|old| old.text != notice.text) {
             self.notices.push(notice);
         }
     }
 
     /// Gives the run a profile, and the records that total it.
     pub fn set_profile(&mut self, profile: Profile) {
-        for (metric, gpu, value) in profile.figures() {
-            self.measure(Tag::new(metric, Stat::Sum).on(gpu), value, "sum of the profile's rows");
-        }
-        for (tag, value) in profile.step_figures() {
-            self.measure(tag, value, "the profiler's steps");
+        for record in profile.records() {
+            self.add(record);
         }
         self.profile = Some(Box::new(profile));
+    }
+
+    /// Whether one of the run's files is its tool's printed output.
+    pub fn was_printed(&self) -> bool {
+        self.sources.iter().any(|source| source.grade == Grade::Printed)
     }
 }

@@ -15,7 +15,7 @@ impl Sym {
     }
 
     pub fn as_str(self) -> &'static str {
-        self.0.as_ref()
+        Intern::<String>::as_ref(self.0)
     }
 }
 
@@ -30,6 +30,12 @@ impl Deref for Sym {
     type Target = str;
 
     fn deref(&self) -> &str {
+        self.as_str()
+    }
+}
+
+impl AsRef<str> for Sym {
+    fn as_ref(&self) -> &str {
         self.as_str()
     }
 }

@@ -4,7 +4,11 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Direction, Sym, catalogue};
+use super::{
+    catalogue,
+    metric::{self, Direction, Metric},
+    sym::Sym,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Stat {
@@ -68,7 +72,7 @@ pub struct Tag {
 }
 
 impl Tag {
-    pub fn new(metric: &str, stat: Stat) -> Self {
+    pub fn new(metric: impl Into<Sym>, stat: Stat) -> Self {
         Self {
             metric: metric.into(),
             stat,
@@ -76,13 +80,13 @@ impl Tag {
         }
     }
 
-    pub fn avg(metric: &str) -> Self {
+    pub fn avg(metric: impl Into<Sym>) -> Self {
         Self::new(metric, Stat::Avg)
     }
 
     /// The percentage of requests that failed, which is pooled and judged unlike any other figure.
     pub fn error_rate() -> Self {
-        Self::avg("request_error_rate")
+        Self::avg(metric::REQUEST_ERROR_RATE)
     }
 
     pub fn on(self, gpu: Option<u16>) -> Self {
@@ -91,24 +95,12 @@ impl Tag {
 
     /// Any text is a tag, and prints as it was written.
     pub fn parse(text: &str) -> Self {
-        let on_gpu = text.rsplit_once("@gpu").and_then(|(rest, digits)| {
-            digits
-                .parse::<u16>()
-                .ok()
-                .filter(|gpu| gpu.to_string() == digits)
-                .map(|gpu| (rest, Some(gpu)))
-        });
-        let (rest, gpu) = on_gpu.unwrap_or((text, None));
-        let with_stat = rest.rsplit_once('_').and_then(|(metric, word)| {
-            Stat::parse(word)
-                .filter(|stat| stat.to_string() == word)
-                .map(|stat| (metric, stat))
-        });
-        let (metric, stat) = with_stat.unwrap_or((rest, Stat::Plain));
+        let (name, gpu) = split_gpu(text).map_or((text, None), |(name, gpu)| (name, Some(gpu)));
+        let (metric, stat) = split_stat(name).unwrap_or((name, Stat::Plain));
         Self::new(metric, stat).on(gpu)
     }
 
-    pub fn known(self) -> Option<&'static catalogue::Metric> {
+    pub fn known(self) -> Option<&'static Metric> {
         catalogue::find(&self.metric).filter(|_| self.stat != Stat::Plain)
     }
 
@@ -144,6 +136,20 @@ impl Tag {
             direction => direction,
         }
     }
+}
+
+/// Only a number that prints as it was written, so that `x@gpu01` keeps its name.
+fn split_gpu(text: &str) -> Option<(&str, u16)> {
+    let (name, digits) = text.rsplit_once("@gpu")?;
+    let gpu: u16 = digits.parse().ok()?;
+    (gpu.to_string() == digits).then_some((name, gpu))
+}
+
+/// Likewise only our own spelling of a statistic.
+fn split_stat(name: &str) -> Option<(&str, Stat)> {
+    let (metric, word) = name.rsplit_once('_')?;
+    let stat = Stat::parse(word)?;
+    (stat.to_string() == word).then_some((metric, stat))
 }
 
 impl From<Sym> for Tag {

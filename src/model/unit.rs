@@ -8,46 +8,82 @@ pub const PERCENT: &str = "%";
 const KIB: f64 = 1024.0;
 
 /// The unit that a value is kept in, and the factor that takes it there.
-pub fn canonical(spelling: &str) -> Option<(&'static str, f64)> {
-    // Only letter case tells milli from mega.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Conversion {
+    pub unit: &'static str,
+    pub factor: f64,
+}
+
+impl Conversion {
+    pub fn apply(self, value: f64) -> f64 {
+        scaled(value, self.factor)
+    }
+}
+
+/// A number, and the spelling of a unit that we know, or none.
+#[derive(Clone, Copy)]
+pub struct Quantity<'a> {
+    pub value: f64,
+    pub unit: &'a str,
+}
+
+/// Reads `12.5` or `12.5 ms`.
+pub fn quantity(text: &str) -> Option<Quantity<'_>> {
+    let (number, unit) = split_quantity(text);
+    let value = number.parse().ok()?;
+    (unit.is_empty() || canonical(unit).is_some()).then_some(Quantity { value, unit })
+}
+
+pub fn canonical(spelling: &str) -> Option<Conversion> {
+    let to = |unit: &'static str, factor: f64| Some(Conversion { unit, factor });
     match spelling {
-        "mJ" => return Some(("J", 1e-3)),
-        "mW" => return Some(("W", 1e-3)),
+        // Only letter case tells milli from mega.
+        "mJ" => return to("J", 1e-3),
+        "mW" => return to("W", 1e-3),
+        // The commonest need no copy in lower case.
         "" => return None,
-        "ms" => return Some((MS, 1.0)),
-        "ns" => return Some((MS, 1e-6)),
+        "ms" => return to(MS, 1.0),
+        "us" => return to(MS, 1e-3),
+        "ns" => return to(MS, 1e-6),
         _ => {}
     }
     let lower = spelling.to_lowercase();
-    if let Some(factor) = ["/s", "/sec", "/second"]
-        .iter()
-        .find_map(|per| lower.strip_suffix(per).and_then(bytes_in))
+    if let Some((size, "s" | "sec" | "second")) = lower.split_once('/')
+        && let Some(factor) = bytes_in(size)
     {
-        return Some((BYTES_PER_SECOND, factor));
+        return to(BYTES_PER_SECOND, factor);
     }
-    Some(match lower.as_str() {
-        "ns" | "nsec" | "nsecond" | "nanoseconds" => (MS, 1e-6),
-        "us" | "µs" | "μs" | "usec" | "usecond" | "microseconds" => (MS, 1e-3),
-        "ms" | "msec" | "msecond" | "milliseconds" => (MS, 1.0),
-        "s" | "sec" | "secs" | "second" | "seconds" => (MS, 1e3),
-        "minutes" => (MS, 6e4),
-        "%" | "percent" => (PERCENT, 1.0),
-        "w" | "watts" => ("W", 1.0),
-        "kw" => ("W", 1e3),
-        "j" | "joules" => ("J", 1.0),
-        "kj" => ("J", 1e3),
-        "mj" => ("J", 1e6),
-        "mhz" => ("MHz", 1.0),
-        "ghz" => ("MHz", 1e3),
-        "°c" => ("°C", 1.0),
-        "tokens" => ("tokens", 1.0),
-        "tokens/s" | "tokens/sec" | "tok/s" | "t/s" => ("tokens/s", 1.0),
-        "tokens/s/user" | "tokens/sec/user" => ("tokens/s/user", 1.0),
+    match lower.as_str() {
+        "ns" | "nsec" | "nsecond" | "nanoseconds" => to(MS, 1e-6),
+        "us" | "µs" | "μs" | "usec" | "usecond" | "microseconds" => to(MS, 1e-3),
+        "ms" | "msec" | "msecond" | "milliseconds" => to(MS, 1.0),
+        "s" | "sec" | "secs" | "second" | "seconds" => to(MS, 1e3),
+        "minutes" => to(MS, 6e4),
+        "%" | "percent" => to(PERCENT, 1.0),
+        "w" | "watts" => to("W", 1.0),
+        "kw" => to("W", 1e3),
+        "j" | "joules" => to("J", 1.0),
+        "millijoules" => to("J", 1e-3),
+        "kj" => to("J", 1e3),
+        "mj" => to("J", 1e6),
+        "mhz" => to("MHz", 1.0),
+        "ghz" => to("MHz", 1e3),
+        "°c" => to("°C", 1.0),
+        "tokens" => to("tokens", 1.0),
+        "tokens/s" | "tokens/sec" | "tok/s" | "t/s" => to("tokens/s", 1.0),
+        "tokens/s/user" | "tokens/sec/user" => to("tokens/s/user", 1.0),
         "req/s" | "requests/s" | "requests/sec" | "samples/s" | "queries/s" | "infer/sec" | "qps" | "rps" => {
-            ("req/s", 1.0)
+            to("req/s", 1.0)
         }
-        other => (BYTES, bytes_in(other)?),
-    })
+        other => to(BYTES, bytes_in(other)?),
+    }
+}
+
+/// The factor from a spelling to this unit, if it is a spelling of that kind.
+pub fn factor_to(unit: &str, spelling: &str) -> Option<f64> {
+    canonical(spelling)
+        .filter(|known| known.unit == unit)
+        .map(|known| known.factor)
 }
 
 fn bytes_in(lower: &str) -> Option<f64> {
@@ -76,13 +112,15 @@ pub fn scaled(value: f64, factor: f64) -> f64 {
 /// Splits `12.5 ms` into its number and its unit, either of which may be empty.
 pub fn split_quantity(text: &str) -> (&str, &str) {
     let text = text.trim();
-    let bytes = text.as_bytes();
-    let in_exponent = |at: usize| {
-        at > 0 && bytes[at] | 0x20 == b'e' && bytes.get(at + 1).is_some_and(|next| b"+-0123456789".contains(next))
-    };
-    let starts_unit = |&(at, c): &(usize, char)| (c.is_alphabetic() || c == '%' || c == '°') && !in_exponent(at);
-    let end = text.char_indices().find(starts_unit).map_or(text.len(), |(at, _)| at);
+    let starts_unit = |c: char| c.is_alphabetic() || c == '%' || c == '°';
+    let mut starts = text.match_indices(starts_unit).map(|(at, _)| at);
+    let end = starts.find(|at| !is_exponent(text, *at)).unwrap_or(text.len());
     (text[..end].trim_end(), &text[end..])
+}
+
+/// Whether the letter here is the `e` of `1e-3`.
+fn is_exponent(text: &str, at: usize) -> bool {
+    at > 0 && matches!(text.as_bytes()[at..], [b'e' | b'E', b'+' | b'-' | b'0'..=b'9', ..])
 }
 
 /// Splits `Latency (ms)` or `power [W]` into its name and its unit.

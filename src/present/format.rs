@@ -1,7 +1,7 @@
 //! Numbers, units and names as people read them.
 
 use crate::{
-    model::{Stat, Tag, unit},
+    model::{Stat, Tag, metric, unit},
     stats::round_significant,
 };
 
@@ -170,7 +170,7 @@ pub fn label(tag: Tag) -> String {
         Stat::Sum
             if known.name.ends_with("_time")
                 || known.name.ends_with("_calls")
-                || known.name.starts_with("gpu_time") =>
+                || known.name.starts_with(metric::GPU_TIME.name) =>
         {
             metric(tag)
         }

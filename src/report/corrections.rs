@@ -6,7 +6,7 @@ use crate::{
         ColumnUse, Pattern, Reach, Rules, is_matched_by,
         keys::{self, Meaning},
     },
-    model::{Role, Run, SetBy, Status, Sym, Tag},
+    model::{Role, Run, SetBy, Status, Sym, Tag, key},
 };
 
 #[derive(Debug, PartialEq, thiserror::Error)]
@@ -20,7 +20,7 @@ pub enum RenameError {
 impl Report {
     /// Sets a dimension on the chosen runs. An empty value removes it.
     pub fn set_dimension(&mut self, is_chosen: impl Fn(&Run) -> bool, key: &str, value: &str) {
-        let status = Status::from_key(value).filter(|_| key == "status");
+        let status = Status::from_key(value).filter(|_| key == key::STATUS);
         self.edit(|runs| {
             for run in runs.iter_mut().filter(|run| is_chosen(run)) {
                 match status {

@@ -3,7 +3,7 @@
 use super::{Page, Report};
 use crate::{
     experiment::{Design, Factor, keys},
-    model::{Role, Run},
+    model::{Role, Run, key},
 };
 
 /// More lines than this are read more easily as a table.
@@ -37,7 +37,7 @@ impl Report {
                 && design.workloads().is_empty();
         }
         let is_the_point =
-            |factor: &Factor| design.factors.len() == 1 || factor.key == "folder" || factor.key == keys::REPORT;
+            |factor: &Factor| design.factors.len() == 1 || factor.key == key::FOLDER || factor.key == keys::REPORT;
         self.contrast(design)
             .is_some_and(|factor| factor.levels.len() == 2 && is_the_point(factor))
     }

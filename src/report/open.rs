@@ -11,13 +11,55 @@ use crate::{
         assemble::{self, Fate, Logged},
         keys::{REPORT, SIDE},
     },
-    model::{Entry, MAX_RUNS, Outcome, Run, RunId, Set, SetBy, Sym, add_missing, compare_paths},
+    model::{Entry, MAX_RUNS, Outcome, Run, RunId, Set, SetBy, Source, Sym, add_missing, compare_paths},
 };
 
 /// One side of a comparison, loaded by itself.
 pub struct Contender {
     pub name: Sym,
     pub report: Report,
+}
+
+/// What a report holds, kept up to date while it takes in many others.
+#[derive(Default)]
+struct Held {
+    files: Set<(Sym, u64)>,
+    report_names: Set<Sym>,
+    next_id: u32,
+}
+
+impl Held {
+    fn by(report: &Report) -> Self {
+        let mut held = Self {
+            next_id: assemble::next_id(&report.runs),
+            ..Self::default()
+        };
+        held.note(&report.runs);
+        held
+    }
+
+    fn note(&mut self, runs: &[Run]) {
+        self.files
+            .extend(runs.iter().flat_map(|run| &run.sources).filter_map(Source::identity));
+        self.report_names
+            .extend(runs.iter().filter_map(|run| run.dimension(REPORT)));
+    }
+
+    fn has(&self, run: &Run) -> bool {
+        run.sources
+            .iter()
+            .filter_map(Source::identity)
+            .any(|file| self.files.contains(&file))
+    }
+
+    fn free_report_name(&self, path: Sym) -> String {
+        let stem = path.trim_end_matches(".gz").trim_end_matches(".json").to_owned();
+        let numbered = (2..).map(|number| format!("{stem} ({number})"));
+        let mut names = std::iter::once(stem.clone()).chain(numbered);
+        names
+            .find(|name| !self.report_names.contains(&Sym::new(name)))
+            .unwrap_or_default()
+    }
 }
 
 impl Report {
@@ -31,11 +73,16 @@ impl Report {
         let is_one_report = self.runs.is_empty() && reports.len() == 1;
         let mut settled = self.runs.len();
         let mut log = Vec::new();
+        let mut held = if reports.is_empty() {
+            Held::default()
+        } else {
+            Held::by(self)
+        };
         for Entry { path, outcome } in reports {
             let Outcome::Report(text) = outcome else { continue };
             let fate = match decode(&text) {
                 Ok(report) if is_one_report => self.open(report),
-                Ok(report) => self.take_in(report, path),
+                Ok(report) => self.take_in(report, path, &mut held),
                 Err(error) => Fate::Failed(error.to_string()),
             };
             log.push(Logged { path, fate });
@@ -77,7 +124,7 @@ impl Report {
             if sides.is_empty() {
                 (report.title, report.note) = (other.title.clone(), other.note.clone());
             }
-            report.absorb(runs, &other);
+            report.absorb(runs, &other, assemble::next_id(&report.runs));
             sides.push(Side::Set(key, name));
         }
         report.view = View {
@@ -106,51 +153,33 @@ impl Report {
     }
 
     /// Gains the other report's new runs. They keep its name, since nothing else may tell two builds apart.
-    fn take_in(&mut self, mut other: Self, path: Sym) -> Fate {
-        let sources = self.runs.iter().flat_map(|run| &run.sources);
-        let loaded: Set<(Sym, u64)> = sources.filter_map(|source| source.identity()).collect();
+    fn take_in(&mut self, mut other: Self, path: Sym, held: &mut Held) -> Fate {
         let mut runs = Arc::unwrap_or_clone(mem::take(&mut other.runs));
-        runs.retain(|run| {
-            !run.sources
-                .iter()
-                .filter_map(|source| source.identity())
-                .any(|file| loaded.contains(&file))
-        });
+        runs.retain(|run| !held.has(run));
         let count = runs.len();
         if self.runs.len() + count > MAX_RUNS {
             return Fate::too_many_runs();
         }
-        let name = self.free_report_name(path);
+        let name = held.free_report_name(path);
         for run in &mut runs {
             let within = run.dimension(REPORT).map(|inner| format!("{name}/{inner}"));
             run.set_by(SetBy::File, REPORT, within.as_deref().unwrap_or(&name));
         }
-        self.absorb(runs, &other);
+        held.note(&runs);
+        self.absorb(runs, &other, held.next_id);
+        held.next_id = held.next_id.saturating_add(count as u32);
         read_report(count)
     }
 
-    fn free_report_name(&self, path: Sym) -> String {
-        let stem = path.trim_end_matches(".gz").trim_end_matches(".json").to_owned();
-        let taken: Set<&str> = self
-            .runs
-            .iter()
-            .filter_map(|run| run.dimension(REPORT))
-            .map(Sym::as_str)
-            .collect();
-        let numbered = (2..).map(|number| format!("{stem} ({number})"));
-        let mut names = std::iter::once(stem.clone()).chain(numbered);
-        names.find(|name| !taken.contains(name.as_str())).unwrap_or_default()
-    }
-
     /// Takes runs of another report, and those of its settings that this one lacks.
-    fn absorb(&mut self, runs: Vec<Run>, other: &Self) {
+    fn absorb(&mut self, runs: Vec<Run>, other: &Self, first_id: u32) {
         self.rules.adopt(&other.rules);
         add_missing(&mut self.directions, &other.directions);
         if self.goodput.is_empty() {
             self.goodput.clone_from(&other.goodput);
         }
         let own = Arc::make_mut(&mut self.runs);
-        for (id, run) in (assemble::next_id(own)..=u32::MAX).zip(runs) {
+        for (id, run) in (first_id..=u32::MAX).zip(runs) {
             own.push(Run { id: RunId(id), ..run });
         }
     }

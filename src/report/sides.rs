@@ -10,7 +10,7 @@ use crate::{
         keys::{Meaning, is_listed},
         pairing, phrase,
     },
-    model::{Role, Run},
+    model::{Kind, Role, Run},
 };
 
 /// Words in the name of what is likely the baseline.
@@ -92,7 +92,11 @@ impl Report {
     /// A run that was picked by itself counts whatever its status.
     pub fn compare(&self, sides: Sides<Side>) -> Comparison<'_> {
         let counts = |run: &Run| self.counts(run) || sides.both().contains(&Side::Run(run.id));
-        let pairing = pairing::pair(&sides.map(|side| self.side(side)), &self.experiment, counts);
+        let pairing = pairing::pair(
+            &sides.map(|side| results_first(self.side(side))),
+            &self.experiment,
+            counts,
+        );
         let criteria = Criteria {
             directions: &self.directions,
             named: &self.view.judged,
@@ -112,6 +116,14 @@ impl Report {
             .map(|&candidate| Sides { baseline, candidate })
             .collect()
     }
+}
+
+/// A faster build may draw more power, so telemetry is judged only where there is nothing else.
+fn results_first(mut runs: Vec<&Run>) -> Vec<&Run> {
+    if runs.iter().any(|run| run.kind != Kind::Telemetry) {
+        runs.retain(|run| run.kind != Kind::Telemetry);
+    }
+    runs
 }
 
 fn sounds_earlier(name: &str) -> bool {

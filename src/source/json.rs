@@ -1,4 +1,7 @@
 //! Looking things up in a parsed JSON value.
+//!
+//! A path such as `config>model|model_id` tries `config.model`, and then `model_id`. Letter case does not matter, and a
+//! number picks an item of an array.
 
 use std::borrow::Cow;
 
@@ -20,6 +23,13 @@ pub trait Lookup<'a> {
 
     fn has(&self, paths: &str) -> bool {
         self.at(paths).is_some()
+    }
+
+    /// Whether the value is `true`, or the text that Python or a table writes for it.
+    fn is_true(&self, paths: &str) -> bool {
+        self.at(paths)
+            .and_then(Lookup::text)
+            .is_some_and(|flag| flag.eq_ignore_ascii_case("true"))
     }
 
     fn number_at(&self, paths: &str) -> Option<f64> {
@@ -60,19 +70,10 @@ impl<'a> Lookup<'a> for Json<'a> {
     }
 
     fn at(&self, paths: &str) -> Option<&Json<'a>> {
-        paths.as_bytes().split(|byte| *byte == b'|').find_map(|path| {
-            let found = path
-                .split(|byte| *byte == b'>')
-                .try_fold(self, |value, step| match value {
-                    Json::Array(items) => items.get(str::from_utf8(step).ok()?.parse::<usize>().ok()?),
-                    _ => value
-                        .members()
-                        .iter()
-                        .rfind(|(key, _)| key.as_bytes().eq_ignore_ascii_case(step))
-                        .map(|member| &member.1),
-                });
-            found.filter(|value| !matches!(value, Json::Null))
-        })
+        paths
+            .as_bytes()
+            .split(|byte| *byte == b'|')
+            .find_map(|path| follow(self, path))
     }
 
     fn number(&self) -> Option<f64> {
@@ -103,10 +104,28 @@ impl<'a> Lookup<'a> for Json<'a> {
     }
 }
 
+/// A null is no value.
+fn follow<'v, 'a>(mut value: &'v Json<'a>, path: &[u8]) -> Option<&'v Json<'a>> {
+    for step in path.split(|byte| *byte == b'>') {
+        value = match value {
+            Json::Array(items) => items.get(str::from_utf8(step).ok()?.parse::<usize>().ok()?)?,
+            // As in Python, the last of two equal keys counts.
+            _ => value
+                .members()
+                .iter()
+                .rev()
+                .find_map(|(key, member)| key.as_bytes().eq_ignore_ascii_case(step).then_some(member))?,
+        };
+    }
+    (!matches!(value, Json::Null)).then_some(value)
+}
+
 pub fn parse(text: &str) -> Option<Json<'_>> {
     Json::parse(text.as_bytes(), true).ok()
 }
 
-pub fn object(members: Vec<Member<'_>>) -> Json<'_> {
-    Json::Object(members.into())
+/// An object of strings, so that a row of a table or the flags of a command can be read as JSON is.
+pub fn object<'a>(members: impl IntoIterator<Item = (&'a str, &'a str)>) -> Json<'a> {
+    let member = |(key, text): (&'a str, &'a str)| (key.into(), Json::Str(text.into()));
+    Json::Object(members.into_iter().map(member).collect::<Vec<Member<'a>>>().into())
 }

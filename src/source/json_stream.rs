@@ -1,19 +1,35 @@
 //! Walks JSON that arrives in slices, handing over one element at a time.
+//!
+//! A [`Visitor`] says which objects and arrays the [`Walker`] steps into, and is given whatever stands inside them. So a
+//! trace of gigabytes is held an event at a time. An element that is not valid is mended, or skipped and counted.
 
 use jiter::{Jiter, JiterError, JiterErrorType, JsonErrorType};
 
-use super::repair::repair;
+use super::repair::{repair, repair_line};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Container {
+    Object,
+    Array,
+}
 
 pub trait Visitor {
-    /// Whether to step into the object or array that `opens` under this key, instead of taking it whole.
+    /// Whether to step into the container under this key, instead of taking it whole.
     /// An array's items have the array's key.
-    fn enters(&self, key: &str, opens: u8, depth: usize) -> bool;
+    fn enters(&self, key: &str, container: Container, depth: usize) -> bool;
 
     /// Reads the value that `json` starts with, and returns its length. An error must leave the visitor as it was,
     /// since the value is offered again when more of it has come.
     fn element(&mut self, key: &str, json: &[u8]) -> Result<usize, JiterError>;
 
-    fn leave(&mut self, _key: &str, _closes: u8) {}
+    fn leave(&mut self, _key: &str, _container: Container) {}
+}
+
+/// Whether a text is all that is left of its file.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Supply {
+    MoreToCome,
+    Ended,
 }
 
 /// A reader of the JSON that Python writes, with its bare `NaN` and `Infinity`.
@@ -23,91 +39,149 @@ pub fn reader(json: &[u8]) -> Jiter<'_> {
 
 #[derive(Default)]
 pub struct Walker {
-    /// The key and the opening bracket of each container that was entered.
-    open: Vec<(String, u8)>,
+    open: Vec<Entered>,
     lines: usize,
     /// The text ended inside a value.
     pub cut: bool,
     pub skipped: usize,
-    /// The line and the cause of the first element that was skipped.
-    pub first_fault: Option<(u32, String)>,
+    /// The first element that was skipped.
+    pub first_fault: Option<Fault>,
+}
+
+pub struct Fault {
+    pub line: u32,
+    pub cause: String,
+}
+
+struct Entered {
+    key: String,
+    container: Container,
 }
 
 enum Step {
     Took(usize),
-    Fault(usize, String),
+    Skipped { length: usize, cause: String },
     Wait,
+}
+
+/// What stands where an object's next member should.
+enum Member<'a> {
+    Found { key: &'a str, value_start: usize },
+    Unfinished,
+    Malformed,
 }
 
 impl Walker {
     /// Walks as far as whole elements reach, and returns how much of the text is done with.
-    pub fn walk(&mut self, text: &str, last: bool, visitor: &mut impl Visitor) -> usize {
-        let (bytes, mut at) = (text.as_bytes(), 0);
+    pub fn walk(&mut self, text: &str, supply: Supply, visitor: &mut impl Visitor) -> usize {
+        let bytes = text.as_bytes();
         let lines_to = |end: usize| memchr::memchr_iter(b'\n', &bytes[..end]).count();
+        let is_between_values = |byte: &&u8| byte.is_ascii_whitespace() || **byte == b',';
+        let mut at = 0;
         loop {
-            at += bytes[at..]
-                .iter()
-                .take_while(|byte| byte.is_ascii_whitespace() || **byte == b',')
-                .count();
+            at += bytes[at..].iter().take_while(is_between_values).count();
             if at == bytes.len() {
                 break;
             }
-            match self.step(&bytes[at..], last, visitor) {
+            match self.step(&bytes[at..], supply, visitor) {
                 Step::Took(length) => at += length,
-                Step::Fault(length, cause) => {
+                Step::Skipped { length, cause } => {
                     self.skipped += 1;
-                    self.first_fault
-                        .get_or_insert_with(|| ((self.lines + lines_to(at) + 1) as u32, cause));
+                    if self.first_fault.is_none() {
+                        let line = (self.lines + lines_to(at) + 1) as u32;
+                        self.first_fault = Some(Fault { line, cause });
+                    }
                     at += length;
                 }
                 Step::Wait => break,
             }
         }
-        self.cut = last && (at < bytes.len() || !self.open.is_empty());
+        self.cut = supply == Supply::Ended && (at < bytes.len() || !self.open.is_empty());
         self.lines += lines_to(at);
         text.floor_char_boundary(at)
     }
 
-    fn step(&mut self, rest: &[u8], last: bool, visitor: &mut impl Visitor) -> Step {
-        let skip_line = || memchr::memchr(b'\n', rest).map_or(last.then_some(rest.len()), |end| Some(end + 1));
+    fn step(&mut self, rest: &[u8], supply: Supply, visitor: &mut impl Visitor) -> Step {
+        let may_go_on = supply == Supply::MoreToCome;
+        if let Some(left) = self.open.pop_if(|_| matches!(rest[0], b']' | b'}')) {
+            visitor.leave(&left.key, left.container);
+            return Step::Took(1);
+        }
         let (key, start) = match self.open.last() {
             // Between documents stand log lines, some of which begin with a bracket.
-            None if !last && rest[1..].trim_ascii_start().is_empty() => return Step::Wait,
-            None if !starts_document(rest) => return skip_line().map_or(Step::Wait, Step::Took),
+            None if may_go_on && rest[1..].trim_ascii_start().is_empty() => return Step::Wait,
+            None if !starts_document(rest) => return line_length(rest, supply).map_or(Step::Wait, Step::Took),
             None => ("", 0),
-            Some(_) if matches!(rest[0], b']' | b'}') => {
-                let (key, _) = self.open.pop().unwrap_or_default();
-                visitor.leave(&key, rest[0]);
-                return Step::Took(1);
-            }
-            Some((key, b'[')) => (key.as_str(), 0),
+            Some(array) if array.container == Container::Array => (array.key.as_str(), 0),
             Some(_) => match member(rest) {
-                Ok(Some(found)) => found,
-                Ok(None) => return Step::Wait,
-                Err(()) => return skip_line().map_or(Step::Wait, |end| Step::Fault(end, "expected a key".into())),
+                Member::Found { key, value_start } => (key, value_start),
+                Member::Unfinished => return Step::Wait,
+                Member::Malformed => return skip_line(rest, supply),
             },
         };
         let value = &rest[start..];
-        if matches!(value[0], b'{' | b'[') && visitor.enters(key, value[0], self.open.len()) {
-            self.open.push((key.to_owned(), value[0]));
+        let container = opened_by(value[0]);
+        if let Some(container) = container.filter(|container| visitor.enters(key, *container, self.open.len())) {
+            self.open.push(Entered {
+                key: key.to_owned(),
+                container,
+            });
             return Step::Took(start + 1);
         }
         // A number at the end of a slice may go on in the next.
-        if !last && !matches!(value[0], b'{' | b'[' | b'"') && !value.iter().any(|byte| b",]}\n".contains(byte)) {
+        let is_bare = container.is_none() && value[0] != b'"';
+        if may_go_on && is_bare && !value.iter().any(|byte| b",]}\n".contains(byte)) {
             return Step::Wait;
         }
+        self.offer(key, rest, start, visitor)
+    }
+
+    /// Gives the visitor the value at `start`, mended if it must be.
+    fn offer(&self, key: &str, rest: &[u8], start: usize, visitor: &mut impl Visitor) -> Step {
+        let value = &rest[start..];
         let error = match visitor.element(key, value) {
             Ok(length) => return Step::Took(start + length),
             Err(error) if ran_out(&error) => return Step::Wait,
             Err(error) => error,
         };
-        let Some((length, repaired)) = repair(value, self.open.is_empty()) else {
-            return Step::Wait;
+        let repaired = if self.open.is_empty() {
+            repair_line(value)
+        } else {
+            repair(value)
         };
-        match visitor.element(key, &repaired) {
-            Ok(_) => Step::Took(start + length),
-            Err(_) => Step::Fault(start + length, error.error_type.to_string()),
+        let Some(repaired) = repaired else { return Step::Wait };
+        let length = start + repaired.length;
+        match visitor.element(key, &repaired.json) {
+            Ok(_) => Step::Took(length),
+            Err(_) => Step::Skipped {
+                length,
+                cause: error.error_type.to_string(),
+            },
         }
+    }
+}
+
+fn opened_by(byte: u8) -> Option<Container> {
+    match byte {
+        b'{' => Some(Container::Object),
+        b'[' => Some(Container::Array),
+        _ => None,
+    }
+}
+
+/// With its line break; `None` while its end is yet to come.
+fn line_length(rest: &[u8], supply: Supply) -> Option<usize> {
+    let to_break = memchr::memchr(b'\n', rest).map(|end| end + 1);
+    to_break.or((supply == Supply::Ended).then_some(rest.len()))
+}
+
+fn skip_line(rest: &[u8], supply: Supply) -> Step {
+    match line_length(rest, supply) {
+        Some(length) => Step::Skipped {
+            length,
+            cause: "expected a key".into(),
+        },
+        None => Step::Wait,
     }
 }
 
@@ -120,20 +194,24 @@ pub fn starts_document(text: &[u8]) -> bool {
     )
 }
 
-/// A member's key and where its value starts, or `None` if that has not come yet.
-fn member(rest: &[u8]) -> Result<Option<(&str, usize)>, ()> {
+fn member(rest: &[u8]) -> Member<'_> {
     let mut json = reader(rest);
-    if let Err(error) = json.next_bytes() {
-        return if ran_out(&error) { Ok(None) } else { Err(()) };
+    match json.next_bytes() {
+        Ok(_) => {}
+        Err(error) if ran_out(&error) => return Member::Unfinished,
+        Err(_) => return Member::Malformed,
     }
     let end = json.current_index();
-    let key = str::from_utf8(&rest[1..end - 1]).map_err(drop)?;
+    let Ok(key) = str::from_utf8(&rest[1..end - 1]) else {
+        return Member::Malformed;
+    };
     match rest[end..].trim_ascii_start() {
-        [] => Ok(None),
-        [b':', value @ ..] => {
-            Ok(Some((key, rest.len() - value.trim_ascii_start().len())).filter(|found| found.1 < rest.len()))
-        }
-        _ => Err(()),
+        [b':', value @ ..] if !value.trim_ascii_start().is_empty() => Member::Found {
+            key,
+            value_start: rest.len() - value.trim_ascii_start().len(),
+        },
+        [] | [b':', ..] => Member::Unfinished,
+        _ => Member::Malformed,
     }
 }
 

@@ -1,4 +1,8 @@
-//! Bytes on their way in: archives, terminal captures, delimited text and streams of JSON elements.
+//! Bytes on their way in, before anything is known of what they mean.
+//!
+//! Each module takes one wrapping off: [`tar`] an archive, [`terminal`] what launchers put around a program's lines,
+//! [`sheet`] and [`cells`] the separators of a table, and [`json_stream`] the arrays around the elements of a large
+//! document. None of them knows a tool.
 
 pub mod cells;
 pub mod json;
@@ -8,3 +12,5 @@ mod repair;
 pub mod sheet;
 pub mod tar;
 pub mod terminal;
+#[cfg(feature = "full")]
+pub mod workbook;

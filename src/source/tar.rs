@@ -5,6 +5,10 @@ use tar::{EntryType, Header, PaxExtensions};
 const BLOCK: usize = 512;
 const LONGEST_NAME: u64 = 1 << 20;
 
+#[derive(Debug, thiserror::Error)]
+#[error("The tar archive has a damaged header")]
+pub struct DamagedHeader;
+
 pub enum Event<'a> {
     Start(String),
     Data(&'a [u8]),
@@ -28,11 +32,9 @@ pub fn is_tar(head: &[u8]) -> bool {
 }
 
 impl Splitter {
-    pub fn push(&mut self, mut bytes: &[u8], on: &mut impl FnMut(Event<'_>)) -> Result<(), String> {
+    pub fn push(&mut self, mut bytes: &[u8], on: &mut impl FnMut(Event<'_>)) -> Result<(), DamagedHeader> {
         while !bytes.is_empty() && !self.ended {
-            let wanted = [self.remaining, self.padding].into_iter().find(|length| *length > 0);
-            let wanted = wanted.unwrap_or_else(|| (BLOCK - self.gathered.len()) as u64);
-            let (piece, rest) = bytes.split_at(wanted.min(bytes.len() as u64) as usize);
+            let (piece, rest) = bytes.split_at(self.wanted().min(bytes.len() as u64) as usize);
             bytes = rest;
             if self.remaining > 0 {
                 self.remaining -= piece.len() as u64;
@@ -46,7 +48,7 @@ impl Splitter {
             } else {
                 self.gathered.extend(piece);
                 if self.gathered.len() == BLOCK {
-                    self.begin(on).ok_or("The tar archive has a damaged header")?;
+                    self.begin(on).ok_or(DamagedHeader)?;
                 }
             }
             if self.remaining == 0 {
@@ -54,6 +56,17 @@ impl Splitter {
             }
         }
         Ok(())
+    }
+
+    /// The bytes that would complete the content, the padding or the header that is being read.
+    fn wanted(&self) -> u64 {
+        if self.remaining > 0 {
+            self.remaining
+        } else if self.padding > 0 {
+            self.padding
+        } else {
+            (BLOCK - self.gathered.len()) as u64
+        }
     }
 
     /// Whether the archive's closing block was seen.
@@ -70,7 +83,9 @@ impl Splitter {
         let header = Header::from_byte_slice(&block);
         let mut checked = header.clone();
         checked.set_cksum();
-        (checked.cksum().ok()? == header.cksum().ok()?).then_some(())?;
+        if checked.cksum().ok()? != header.cksum().ok()? {
+            return None;
+        }
         let kind = header.entry_type();
         let is_name = matches!(kind, EntryType::GNULongName | EntryType::XHeader);
         self.remaining = header
@@ -87,7 +102,8 @@ impl Splitter {
                 on(Event::Start(path));
             }
         }
-        (self.kind, self.padding) = (Some(kind), self.remaining.wrapping_neg() % BLOCK as u64);
+        self.kind = Some(kind);
+        self.padding = self.remaining.checked_next_multiple_of(BLOCK as u64)? - self.remaining;
         Some(())
     }
 

@@ -67,3 +67,22 @@ pub fn round_significant(value: f64, digits: usize) -> f64 {
     let rounded = format!("{value:.*e}", digits - 1).parse::<f64>().ok();
     rounded.filter(|rounded| rounded.is_finite()).unwrap_or(value)
 }
+
+/// A weighted mean that is added to as values come.
+#[derive(Clone, Copy, Default)]
+pub struct Mean {
+    sum: f64,
+    weight: f64,
+}
+
+impl Mean {
+    pub fn add(&mut self, value: f64, weight: f64) {
+        self.sum += value * weight;
+        self.weight += weight;
+    }
+
+    /// Not a number while nothing has been added.
+    pub fn value(self) -> f64 {
+        self.sum / self.weight
+    }
+}

@@ -2,7 +2,7 @@
 
 use crate::{
     experiment::Sides,
-    model::{Run, Tag},
+    model::{Run, Tag, metric},
     stats::significance::binomial_tail,
 };
 
@@ -18,8 +18,11 @@ impl Failures {
     pub fn of(runs: &[&Run]) -> Option<Self> {
         let mut all = Self::default();
         for run in runs {
-            let succeeded = run.value(Tag::avg("request_count"))?;
-            let failed = match (run.value(Tag::avg("error_request_count")), run.value(Tag::error_rate())) {
+            let succeeded = run.value(Tag::avg(metric::REQUEST_COUNT))?;
+            let failed = match (
+                run.value(Tag::avg(metric::ERROR_REQUEST_COUNT)),
+                run.value(Tag::error_rate()),
+            ) {
                 (Some(failed), _) => failed,
                 (None, Some(percent)) => succeeded * percent / (100.0 - percent),
                 (None, None) => 0.0,

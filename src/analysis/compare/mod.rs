@@ -18,7 +18,12 @@ use itertools::Itertools;
 pub use summary::Summary;
 pub use thresholds::{Threshold, ThresholdError, Thresholds};
 
-use self::{change::Evidence, failures::Failures, noise::Noise, samples::Samples};
+use self::{
+    change::Evidence,
+    failures::Failures,
+    noise::{Noise, Test},
+    samples::Samples,
+};
 use super::{Directions, direction, headline, unit_of};
 use crate::{
     experiment::{
@@ -158,7 +163,8 @@ fn measure(change: &mut Change, pair: &Pair<'_>, noise: &Noise) {
     } else if let Some(failures) = failures {
         change.evidence = Evidence::Counts(failures);
     } else {
-        change.evidence = noise.test(tag, &samples).map_or(Evidence::Estimate, Evidence::Repeats);
+        let test = noise.test(tag, &samples).or_else(|| Test::within_runs(&pair.runs, tag));
+        change.evidence = test.map_or(Evidence::Estimate, Evidence::Repeats);
     }
 }
 

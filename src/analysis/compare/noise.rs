@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::samples;
 use crate::{
     experiment::{Sides, pairing::Pair},
-    model::{Map, Tag},
+    model::{Map, Run, Stat, Tag, metric},
     stats::{
         self,
         significance::{Interval, Scatter, Shift},
@@ -19,6 +19,9 @@ use crate::{
 const MOST_BORROWED: usize = 10;
 /// A set of repeats with this many times the usual variance has trouble of its own, and says nothing about the others.
 const OUTLIER: f64 = 100.0;
+
+/// Past this, Student's distribution is the normal one.
+const MOST_FREEDOM: usize = 1000;
 
 pub struct Noise(Map<Tag, Pool>);
 
@@ -103,6 +106,50 @@ impl Noise {
         };
         let repeats = samples.baseline.len().min(samples.candidate.len());
         Some(Test { shift, scale, repeats })
+    }
+}
+
+impl Test {
+    /// From the spread that a tool gives of one run's samples, where each side is one run.
+    pub fn within_runs(runs: &Sides<Vec<&Run>>, tag: Tag) -> Option<Self> {
+        let Sides { baseline, candidate } = runs.map(|runs| Sampled::of(runs, tag)).complete()?;
+        let repeats = baseline.count.min(candidate.count);
+        let shift = Shift {
+            size: (candidate.mean / baseline.mean).ln(),
+            error: baseline.relative_error.hypot(candidate.relative_error),
+            // Their spreads may differ, so the smaller sample sets the limit.
+            freedom: (repeats - 1).min(MOST_FREEDOM),
+        };
+        Some(Self {
+            shift,
+            scale: Scale::Logarithmic,
+            repeats,
+        })
+    }
+}
+
+/// The mean of one run's samples.
+struct Sampled {
+    mean: f64,
+    relative_error: f64,
+    count: usize,
+}
+
+impl Sampled {
+    fn of(runs: &[&Run], tag: Tag) -> Option<Self> {
+        let ([run], Stat::Avg) = (runs, tag.stat) else {
+            return None;
+        };
+        let mean = run.value(tag).filter(|mean| *mean > 0.0)?;
+        let deviation = run.value(Tag { stat: Stat::Std, ..tag })?;
+        let count = run
+            .value(Tag::avg(metric::SAMPLE_COUNT))
+            .filter(|count| *count >= 2.0)?;
+        Some(Self {
+            mean,
+            relative_error: deviation / mean / count.sqrt(),
+            count: count as usize,
+        })
     }
 }
 

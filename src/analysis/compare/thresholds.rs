@@ -63,7 +63,7 @@ impl Thresholds {
                 .filter(|usual| usual.metric == tag.metric)
                 .collect_vec();
             match tag.is_whole_metric() {
-                true if of_metric.is_empty() => tags.push(Tag::avg(&tag.metric)),
+                true if of_metric.is_empty() => tags.push(Tag::avg(tag.metric)),
                 true => tags.extend(of_metric),
                 false => tags.push(tag),
             }

@@ -88,7 +88,7 @@ fn load(options: &Compare) -> Result<Loaded, Error> {
     let mut exit = Exit::Done;
     let mut contenders = Vec::new();
     for (path, name) in paths.zip(names) {
-        let loaded = loader.load_part(std::slice::from_ref(path));
+        let loaded = loader.load_part(std::slice::from_ref(path))?;
         if loaded.report.runs().is_empty() {
             return Err(Error::said("There is nothing to compare: one side has no run."));
         }

@@ -1,10 +1,6 @@
 //! `export`.
 
-use std::{
-    fs::File,
-    io::{self, BufWriter, Write},
-    path::PathBuf,
-};
+use std::io::{self, Write};
 
 use super::written::overview;
 use crate::{
@@ -12,6 +8,7 @@ use crate::{
         arguments::{Export, Format},
         load::{Loaded, Loader},
         outcome::{Error, Exit, unless_closed},
+        output,
         terminal::say,
     },
     export::{data, data::Rows, html, markdown},
@@ -27,11 +24,9 @@ pub fn run(options: &Export) -> Result<Exit, Error> {
         return Err(Error::said("--source-keys needs --format jsonl."));
     }
     let output = options.output.as_ref().filter(|path| path.as_os_str() != "-");
-    if output.is_some_and(|output| is_among(output, &options.inputs.paths)) {
-        return Err(Error::said("The output would overwrite an input. Choose another name."));
-    }
     let mut loader = Loader::new(&options.inputs.settings);
     loader.own_keys = options.source_keys;
+    loader.output = output.map(|path| path.as_path());
     let Loaded { report, exit } = loader.load(&options.inputs.paths)?;
     if report.runs().is_empty() {
         return Ok(exit);
@@ -39,19 +34,19 @@ pub fn run(options: &Export) -> Result<Exit, Error> {
     if options.table == Rows::Activities && !report.kinds().contains_key(&Kind::Profile) {
         return Err(Error::said("These runs hold no profile, so there are no activities."));
     }
-    let target: Box<dyn Write> = match output {
-        Some(path) => Box::new(File::create(path)?),
-        None => Box::new(io::stdout().lock()),
-    };
-    unless_closed(write(&report, options, BufWriter::with_capacity(1 << 16, target)))?;
+    let content = |out: &mut dyn Write| write(&report, options, out);
+    unless_closed(match output {
+        Some(path) => output::write(path, |out| {
+            if options.format == Format::Markdown {
+                out.write_all(output::MARKDOWN_START.as_bytes())?;
+            }
+            content(out)
+        }),
+        None => output::buffered(io::stdout().lock(), content),
+    })?;
     // The process is about to end, which frees a hundred thousand runs sooner than dropping them would.
     std::mem::forget(report);
     Ok(exit)
-}
-
-fn is_among(file: &std::path::Path, paths: &[PathBuf]) -> bool {
-    let mut existing = paths.iter().filter_map(|path| path.canonicalize().ok());
-    file.canonicalize().is_ok_and(|file| existing.any(|path| path == file))
 }
 
 fn write(report: &Report, options: &Export, mut out: impl Write) -> io::Result<()> {

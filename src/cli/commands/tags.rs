@@ -5,7 +5,7 @@ use itertools::Itertools;
 use crate::{
     analysis,
     cli::outcome::Error,
-    model::{Run, Tag, dimension::snake_case, unit},
+    model::{Run, Tag, unit, words::snake_case},
 };
 
 const MOST_SUGGESTED: usize = 14;

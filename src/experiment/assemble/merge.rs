@@ -4,7 +4,7 @@ use std::{cmp::Reverse, mem};
 
 use itertools::Itertools;
 
-use crate::model::{Grade, Level, Map, Notice, Record, Run, SetBy, Source, Tag};
+use crate::model::{Grade, Level, Map, Notice, Record, Run, SetBy, Source, Tag, key, metric};
 
 const USAGE_TOLERANCE: f64 = 0.05;
 
@@ -101,8 +101,8 @@ fn best_records(mut records: Vec<Record>, sources: &[Source]) -> Vec<Record> {
 
 /// Where the server's token counts disagree with the summary's, both are kept under their own names.
 fn keep_usage(summary: &mut Run, raw: &mut Run) {
-    let tag = Tag::avg("output_token_throughput");
-    let is_usage = raw.dimension("token_source").is_some_and(|source| source == "usage");
+    let tag = Tag::avg(metric::OUTPUT_TOKEN_THROUGHPUT);
+    let is_usage = raw.dimension(key::TOKEN_SOURCE).is_some_and(|source| source == "usage");
     let Some((theirs, usage)) = summary
         .value(tag)
         .zip(raw.value(tag))
@@ -111,12 +111,10 @@ fn keep_usage(summary: &mut Run, raw: &mut Run) {
         return;
     };
     raw.records
-        .retain(|record| record.tag.metric != "total_token_throughput");
-    for record in raw
-        .records
-        .iter_mut()
-        .filter(|record| ["output_token_throughput", "output_sequence_length"].contains(&record.tag.metric.as_str()))
-    {
+        .retain(|record| record.tag.metric != metric::TOTAL_TOKEN_THROUGHPUT);
+    for record in raw.records.iter_mut().filter(|record| {
+        record.tag.metric == metric::OUTPUT_TOKEN_THROUGHPUT || record.tag.metric == metric::OUTPUT_SEQUENCE_LENGTH
+    }) {
         record.tag.metric = format!("usage_{}", record.tag.metric).into();
     }
     let cause = match raw.detail.requests.as_ref().is_some_and(|requests| requests.reasoning) {

@@ -4,9 +4,10 @@ mod copies;
 mod failures;
 mod merge;
 mod partner;
+mod printed;
 mod systems;
 
-use crate::model::{Entry, Family, MAX_RUNS, Map, Outcome, Run, RunId, Set, Sym};
+use crate::model::{Entry, Family, Kind, MAX_RUNS, Map, Outcome, Run, RunId, Set, Sym};
 
 /// What became of a file, for the import log.
 #[derive(Clone, Debug, PartialEq)]
@@ -57,7 +58,7 @@ pub fn add(runs: &mut Vec<Run>, systems: &mut Vec<Run>, mut entries: Vec<Entry>)
             }
             Outcome::Skipped(why) | Outcome::NoResult(why) | Outcome::Garbled(why) => Fate::Skipped(why),
             Outcome::Failed(why) => Fate::Failed(why),
-            Outcome::Report(_) | Outcome::Needs(_) => {
+            Outcome::Report(_) | Outcome::NeedsFullReader => {
                 Fate::Failed("It cannot be opened from here. Open it by itself.".into())
             }
         };
@@ -67,6 +68,7 @@ pub fn add(runs: &mut Vec<Run>, systems: &mut Vec<Run>, mut entries: Vec<Entry>)
         batch.take(vec![run]);
     }
     join(runs, batch.fragments);
+    printed::join(runs);
     systems::describe(runs, systems);
     log
 }
@@ -77,14 +79,16 @@ struct Batch {
     room: usize,
     /// The path and digest of every file so far.
     loaded: Set<(Sym, u64)>,
-    /// The dropped folders that hold a file of a known format.
+    /// The dropped folders that hold a result of a known format.
     known_tops: Set<&'static str>,
 }
 
 impl Batch {
     fn new(runs: &[Run], entries: &[Entry]) -> Self {
         let sources = runs.iter().flat_map(|run| &run.sources);
-        let known = entries.iter().filter(|entry| matches!(entry.outcome, Outcome::Read(_)));
+        let known = entries
+            .iter()
+            .filter(|entry| matches!(&entry.outcome, Outcome::Read(runs) if !runs.iter().all(is_by_product)));
         Self {
             fragments: Vec::with_capacity(entries.len()),
             room: MAX_RUNS.saturating_sub(runs.len()),
@@ -113,6 +117,11 @@ impl Batch {
     }
 }
 
+/// A log or telemetry often lies beside the table that its owner made of the results, and must not hide that.
+fn is_by_product(run: &Run) -> bool {
+    run.was_printed() || run.kind == Kind::Telemetry
+}
+
 fn top_folder(path: Sym) -> &'static str {
     path.as_str().split('/').next().unwrap_or_default()
 }
@@ -123,7 +132,7 @@ pub fn next_id(runs: &[Run]) -> u32 {
 
 /// Where other files of the run could lie: in its folder, and of its family.
 fn neighbourhood(run: &Run) -> Option<(Family, &'static str)> {
-    let source = run.sources.first().filter(|source| source.family != Family::Alone)?;
+    let source = run.sources.iter().find(|source| source.family != Family::Alone)?;
     Some((source.family, source.folder()))
 }
 

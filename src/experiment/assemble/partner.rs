@@ -1,23 +1,23 @@
 //! Whether a fragment describes the same run as another file in its folder.
 
-use crate::model::{Family, Grade, Run, Stat, Tag};
+use crate::model::{Family, Grade, Key, Metric, Run, Stat, Tag, key, metric};
 
 /// A folder with more runs than this is a flat pile, in which only the latest are tried.
 const MOST_TRIED: usize = 1024;
 
 /// Values that two files of one run share, and two runs do not. Raw data may cover other requests than a summary,
 /// so one that agrees is enough.
-const WITNESSES: &[(&str, Stat)] = &[
-    ("request_latency", Stat::Max),
-    ("request_latency", Stat::Min),
-    ("request_latency", Stat::Avg),
-    ("request_latency", Stat::P90),
-    ("request_latency", Stat::P99),
-    ("request_throughput", Stat::Avg),
-    ("output_token_throughput", Stat::Avg),
-    ("scheduled_request_rate", Stat::Avg),
-    ("kernel_time", Stat::Sum),
-    ("api_time", Stat::Sum),
+const WITNESSES: &[(Metric, Stat)] = &[
+    (metric::REQUEST_LATENCY, Stat::Max),
+    (metric::REQUEST_LATENCY, Stat::Min),
+    (metric::REQUEST_LATENCY, Stat::Avg),
+    (metric::REQUEST_LATENCY, Stat::P90),
+    (metric::REQUEST_LATENCY, Stat::P99),
+    (metric::REQUEST_THROUGHPUT, Stat::Avg),
+    (metric::OUTPUT_TOKEN_THROUGHPUT, Stat::Avg),
+    (metric::SCHEDULED_REQUEST_RATE, Stat::Avg),
+    (metric::KERNEL_TIME, Stat::Sum),
+    (metric::API_TIME, Stat::Sum),
 ];
 
 pub fn find<'a>(fragment: &Run, neighbours: impl DoubleEndedIterator<Item = (usize, &'a Run)>) -> Option<usize> {
@@ -32,24 +32,36 @@ pub fn find<'a>(fragment: &Run, neighbours: impl DoubleEndedIterator<Item = (usi
         .take(MOST_TRIED)
         .filter(|(_, run)| lacks_format(run))
         .collect();
-    let same = |run: &Run, key: &str| run.dimension(key) == fragment.dimension(key);
+    let same = |run: &Run, key: Key| run.dimension(key) == fragment.dimension(key);
     let score = |run: &Run| match (source.family, agreeing(fragment, run)) {
-        (Family::ModelAnalyzer, _) => ["model", "model_config", "batch_size", "concurrency", "request_rate"]
-            .iter()
-            .all(|key| same(run, key))
-            .then_some(1),
+        (Family::ModelAnalyzer, _) => [
+            key::MODEL,
+            key::MODEL_CONFIG,
+            key::BATCH_SIZE,
+            key::CONCURRENCY,
+            key::REQUEST_RATE,
+        ]
+        .into_iter()
+        .all(|key| same(run, key))
+        .then_some(1),
         // Two runs of one program can take the same time to four digits.
-        (Family::Nvprof, _) if !same(run, "pid") && run.dimension("pid").and(fragment.dimension("pid")).is_some() => {
+        (Family::Nvprof, _)
+            if !same(run, key::PID) && run.dimension(key::PID).and(fragment.dimension(key::PID)).is_some() =>
+        {
             None
         }
-        (Family::Nsys, _)
-            if !same(run, "profile") && run.dimension("profile").and(fragment.dimension("profile")).is_some() =>
+        (Family::Nsys | Family::Rocprof, _)
+            if !same(run, key::PROFILE)
+                && run
+                    .dimension(key::PROFILE)
+                    .and(fragment.dimension(key::PROFILE))
+                    .is_some() =>
         {
             None
         }
         (_, Some(count)) => (count > 0).then_some(count),
-        (Family::Nsys, None) => same(run, "profile").then_some(0),
-        (Family::Nvprof, None) => (same(run, "pid") && run.dimension("pid").is_some()).then_some(0),
+        (Family::Nsys | Family::Rocprof, None) => same(run, key::PROFILE).then_some(0),
+        (Family::Nvprof, None) => (same(run, key::PID) && run.dimension(key::PID).is_some()).then_some(0),
         (_, None) => (candidates.len() == 1).then_some(0),
     };
     candidates
@@ -69,7 +81,7 @@ fn agreeing(a: &Run, b: &Run) -> Option<usize> {
     let agree = |(x, y): &(f64, f64)| {
         (x - y).abs() <= x.abs() * if is_profile { 2e-4 } else { 1e-5 } + if two_decimals { 0.0051 } else { 0.0 }
     };
-    let tags = WITNESSES.iter().map(|(metric, stat)| Tag::new(metric, *stat));
+    let tags = WITNESSES.iter().map(|(metric, stat)| Tag::new(*metric, *stat));
     let shared: Vec<(f64, f64)> = tags.filter_map(|tag| a.value(tag).zip(b.value(tag))).collect();
     // A slow rate rounded to two decimals agrees by chance.
     let telling = |pair: &&(f64, f64)| !two_decimals || pair.0 > 5.0 || shared.iter().all(agree);

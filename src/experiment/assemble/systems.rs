@@ -1,6 +1,6 @@
 //! MLPerf's system descriptions, which give dimensions to the runs of their system.
 
-use crate::model::{Family, Map, Run, SetBy, Sym};
+use crate::model::{Family, Map, Run, SetBy, Sym, key};
 
 pub fn describe(runs: &mut [Run], systems: &[Run]) {
     if systems.is_empty() {
@@ -8,10 +8,10 @@ pub fn describe(runs: &mut [Run], systems: &[Run]) {
     }
     let mut by_name: Map<Option<Sym>, Vec<&Run>> = Map::default();
     for system in systems {
-        by_name.entry(system.dimension("system")).or_default().push(system);
+        by_name.entry(system.dimension(key::SYSTEM)).or_default().push(system);
     }
     for run in runs {
-        let namesakes = by_name.get(&run.dimension("system")).map_or(&[][..], Vec::as_slice);
+        let namesakes = by_name.get(&run.dimension(key::SYSTEM)).map_or(&[][..], Vec::as_slice);
         let Some(system) = namesakes.iter().find(|system| share_a_submitter(system, run)) else {
             continue;
         };

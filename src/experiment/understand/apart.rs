@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::group::{Column, Group, splits};
 use crate::{
     experiment::{keys, partition::Partition},
-    model::{Map, Sym, Tag},
+    model::{Map, Sym, Tag, metric},
     stats,
 };
 
@@ -18,8 +18,8 @@ pub fn keep_apart(group: &mut Group<'_>) {
     add_if_it_splits(group, "process", processes(group));
     add_if_it_splits(group, "copy", copies(group));
     for (key, metric) in [
-        ("measured_input_length", "input_sequence_length"),
-        ("measured_output_length", "output_sequence_length"),
+        ("measured_input_length", metric::INPUT_SEQUENCE_LENGTH),
+        ("measured_output_length", metric::OUTPUT_SEQUENCE_LENGTH),
     ] {
         add_if_it_splits(group, key, length_classes(group, Tag::avg(metric)));
     }

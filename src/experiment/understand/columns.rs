@@ -42,7 +42,7 @@ fn to_metric(group: &mut Group<'_>, key: Sym) {
     for run in &mut group.runs {
         let number = run.get(key).and_then(|text| text.parse::<f64>().ok());
         if let Some(value) = number.filter(|number| number.is_finite()) {
-            run.unset(&key);
+            run.unset(key);
             run.add(Record::new(Tag::parse(&key), value, &key));
         }
     }

@@ -11,7 +11,7 @@ use crate::{
         names::{Counter, Field, Reading, is_repeat_counter},
         partition::Partition,
     },
-    model::{Map, Role, Run, Set, Sym, Tag},
+    model::{Map, Role, Run, Set, Sym, Tag, key, metric},
 };
 
 /// A field of names, with a value for each run.
@@ -105,7 +105,7 @@ fn counts_ranks(runs: &[&Run], cells: &Partition, counts: &Column) -> bool {
 
 /// The `n50` of a run that sent 50 requests.
 fn counts_requests(group: &Group<'_>, finding: &Finding) -> bool {
-    let sent = |run: &Run| run.value(Tag::avg("request_count"));
+    let sent = |run: &Run| run.value(Tag::avg(metric::REQUEST_COUNT));
     let mut numbers = group.runs.iter().zip(&finding.column);
     finding.key == "n" && numbers.all(|(run, number)| sent(run) == number.and_then(|number| number.parse().ok()))
 }
@@ -237,7 +237,7 @@ fn may_mirror(finding: &Finding, key: Sym) -> bool {
     }
     match keys::meaning(&key) {
         Meaning::Marker => matches!(finding.reading, Reading::Counter(_)),
-        Meaning::Incidental => key == "pid",
+        Meaning::Incidental => key == key::PID,
         Meaning::Label | Meaning::Circumstance | Meaning::Id => false,
         _ => true,
     }

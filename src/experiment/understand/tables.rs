@@ -17,7 +17,7 @@ use crate::{
         names::is_round,
         partition::Partition,
     },
-    model::{Map, Record, Run, Set, SetBy, Source, Sym, Tag, privacy::key_words},
+    model::{Map, Record, Run, Set, SetBy, Source, Sym, Tag, words::key_words},
     stats,
 };
 

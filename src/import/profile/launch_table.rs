@@ -1,187 +1,216 @@
 //! A trace table, with a row per launch or call: nvprof's and `nsys stats`', as text or CSV.
 
-use super::{
-    accumulator::{Accumulator, Work},
-    quantity,
-};
+use std::borrow::Cow;
+
+use super::{accumulator::Accumulator, events::Work, quantity};
 use crate::{
     model::{Group, Launch, unit::split_heading},
-    source::{cells::column, number},
+    source::{
+        cells::column,
+        number::{self, Decimal},
+    },
 };
 
+/// What nvprof mostly means by `KB`.
+const USUAL_KILO: f64 = 1024.0;
+
 pub struct LaunchTable {
-    group: Group,
-    width: usize,
+    columns: Columns,
+    /// Of each column, from the header or from a row of units.
+    units: Vec<String>,
+    /// Nanoseconds in the units of those two columns.
+    start_unit: Option<f64>,
+    duration_unit: Option<f64>,
+    /// Bytes in a `KB`, once known.
+    pub kilo: Option<f64>,
+    /// Where digits are grouped by locale.
+    pub decimal: Option<Decimal>,
+    /// The first device's name.
+    pub gpu_name: Option<String>,
+}
+
+struct Columns {
     start: usize,
     duration: usize,
     name: usize,
     grid: Option<usize>,
     block: Option<usize>,
     registers: Option<usize>,
-    shared: [Option<usize>; 2],
+    static_shared: Option<usize>,
+    dynamic_shared: Option<usize>,
     size: Option<usize>,
     throughput: Option<usize>,
-    memory: [Option<usize>; 2],
+    source_memory: Option<usize>,
+    target_memory: Option<usize>,
     device: Option<usize>,
-    units: Vec<String>,
-    /// Nanoseconds in the units of start and duration.
-    time_units: [Option<f64>; 2],
-    /// Bytes in a `KB`, once known.
-    pub kilo: Option<f64>,
-    /// The decimal mark, where digits are grouped by locale.
-    pub decimal: Option<char>,
-    /// The first device's name.
-    pub gpu_name: Option<String>,
+}
+
+impl Columns {
+    fn of(header: &[&str]) -> Option<Self> {
+        let find = |names: &[&str]| column(header, names);
+        Some(Self {
+            start: find(&["Start"])?,
+            duration: find(&["Duration"])?,
+            name: find(&["Name"])?,
+            grid: find(&["Grid Size", "Grid X", "GrdX"]),
+            block: find(&["Block Size", "Block X", "BlkX"]),
+            registers: find(&["Regs", "Registers Per Thread", "Reg/Trd"]),
+            static_shared: find(&["SSMem", "Static SMem", "StcSMem"]),
+            dynamic_shared: find(&["DSMem", "Dynamic SMem", "DymSMem"]),
+            size: find(&["Size", "Bytes"]),
+            throughput: find(&["Throughput"]),
+            source_memory: find(&["SrcMemType", "SrcMemKd"]),
+            target_memory: find(&["DstMemType", "DstMemKd"]),
+            device: find(&["Device"]),
+        })
+    }
 }
 
 impl LaunchTable {
     pub fn under(header: &[&str]) -> Option<Self> {
-        let find = |names: &[&str]| column(header, names);
-        let grid = find(&["Grid Size", "Grid X", "GrdX"]);
         let mut table = Self {
-            group: if grid.is_some() { Group::Gpu } else { Group::Api },
-            width: header.len(),
-            start: find(&["Start"])?,
-            duration: find(&["Duration"])?,
-            name: find(&["Name"])?,
-            grid,
-            block: find(&["Block Size", "Block X", "BlkX"]),
-            registers: find(&["Regs", "Registers Per Thread", "Reg/Trd"]),
-            shared: [
-                find(&["SSMem", "Static SMem", "StcSMem"]),
-                find(&["DSMem", "Dynamic SMem", "DymSMem"]),
-            ],
-            size: find(&["Size", "Bytes"]),
-            throughput: find(&["Throughput"]),
-            memory: [find(&["SrcMemType", "SrcMemKd"]), find(&["DstMemType", "DstMemKd"])],
-            device: find(&["Device"]),
+            columns: Columns::of(header)?,
             units: Vec::new(),
-            time_units: [None; 2],
+            start_unit: None,
+            duration_unit: None,
             kilo: None,
             decimal: None,
             gpu_name: None,
         };
-        table.set_units(
-            &header
-                .iter()
-                .map(|heading| split_heading(heading).1.unwrap_or("B"))
-                .collect::<Vec<_>>(),
-        );
+        table.set_units(header.iter().map(|heading| split_heading(heading).1.unwrap_or("B")));
         Some(table)
     }
 
     pub fn is_on_gpu(&self) -> bool {
-        self.group == Group::Gpu
+        self.columns.grid.is_some()
     }
 
     /// Counts a row, or takes in a row of units. Returns false for any other line.
-    pub fn row(&mut self, cells: &[&str], accumulator: &mut Accumulator) -> bool {
-        if cells.len() < self.width {
+    pub fn row(&mut self, cells: &[&str], events: &mut Accumulator) -> bool {
+        if cells.len() < self.units.len() {
             return false;
         }
-        let time = |column: usize, unit: Option<f64>| match self.decimal {
-            Some(decimal) => quantity::time(&number::plain(cells[column], decimal), unit),
-            None => quantity::time(cells[column], unit),
-        };
-        let (Some(start), Some(duration)) = (
-            time(self.start, self.time_units[0]),
-            time(self.duration, self.time_units[1]),
-        ) else {
-            let is_units = quantity::nanoseconds_in(cells[self.duration]).is_some();
-            is_units.then(|| self.set_units(cells));
+        let duration_cell = cells[self.columns.duration];
+        let Some(start) = quantity::time(&self.plain(cells[self.columns.start]), self.start_unit) else {
+            let is_units = quantity::nanoseconds_in(duration_cell).is_some();
+            if is_units {
+                self.set_units(cells[..self.units.len()].iter().copied());
+            }
             return is_units;
         };
-        let name = cells[self.name];
-        if self.group == Group::Api {
-            let row = accumulator.row(Group::Api, name.split(" (").next().unwrap_or(name), None);
-            accumulator.time(row, duration);
-            return true;
+        let name = cells[self.columns.name];
+        match quantity::time(&self.plain(duration_cell), self.duration_unit) {
+            _ if name.is_empty() => return false,
+            Some(duration) if self.is_on_gpu() => self.count_work(cells, start, duration, events),
+            Some(duration) => {
+                let row = events.row(Group::Api, name.split(" (").next().unwrap_or(name), None);
+                events.time(row, duration);
+            }
+            // A page fault on the CPU is a moment.
+            None if group_of(name) == Group::UnifiedMemory => {
+                let row = events.row(Group::UnifiedMemory, name, None);
+                events.activity(row).calls += 1;
+            }
+            None => return false,
         }
+        true
+    }
+
+    fn count_work(&mut self, cells: &[&str], start: u64, duration: u64, events: &mut Accumulator) {
         let cell = |column: Option<usize>| column.map_or("", |column| cells[column]);
-        let device = cell(self.device)
-            .strip_suffix(')')
-            .and_then(|open| open.rsplit_once(" ("));
-        if self.gpu_name.is_none() {
-            self.gpu_name = device.map(|device| device.0.into());
+        let (device, index) = split_heading(cell(self.columns.device));
+        if self.gpu_name.is_none() && index.is_some() {
+            self.gpu_name = Some(device.into());
         }
         if self.kilo.is_none() {
             self.kilo = self.kilo_by_throughput(cells, duration);
         }
-        let group = if name.starts_with("[Unified Memory") {
-            Group::UnifiedMemory
-        } else {
-            Group::Gpu
-        };
-        let row = accumulator.row(
-            group,
+        let name = cells[self.columns.name];
+        let row = events.row(
+            group_of(name),
             without_correlation(name),
-            device.and_then(|device| device.1.parse().ok()),
+            index.and_then(|index| index.parse().ok()),
         );
         // Starts printed to five digits, or in seconds by locale, cannot tell overlaps.
-        let exact = self.time_units[0].is_some_and(|unit| self.decimal.is_none() || unit == 1.0);
+        let is_exact = self
+            .start_unit
+            .is_some_and(|unit| self.decimal.is_none() || unit == 1.0);
+        let bytes = self.bytes(cells, self.columns.size, self.kilo.unwrap_or(USUAL_KILO));
         let work = Work {
-            start: exact.then_some(start as i64),
+            start: is_exact.then_some(start as i64),
             duration,
-            bytes: self
-                .bytes(cells, self.size, self.kilo.unwrap_or(1024.0))
-                .map(|bytes| bytes.round() as u64),
-            pageable: self.memory.iter().any(|column| cell(*column) == "Pageable"),
-            correlation: None,
+            bytes: bytes.map(|bytes| bytes.round() as u64),
+            pageable: cell(self.columns.source_memory) == "Pageable" || cell(self.columns.target_memory) == "Pageable",
+            ..Work::default()
         };
-        accumulator.work(row, &work, || self.launch(cells));
-        true
+        events.work(row, &work, || self.launch(cells));
     }
 
-    fn set_units(&mut self, units: &[&str]) {
-        self.units = units.iter().map(|unit| (*unit).into()).collect();
-        self.time_units = [self.start, self.duration].map(|column| quantity::nanoseconds_in(units[column]));
+    fn set_units<'a>(&mut self, units: impl Iterator<Item = &'a str>) {
+        self.units = units.map(Into::into).collect();
+        self.start_unit = quantity::nanoseconds_in(&self.units[self.columns.start]);
+        self.duration_unit = quantity::nanoseconds_in(&self.units[self.columns.duration]);
+    }
+
+    fn plain<'a>(&self, cell: &'a str) -> Cow<'a, str> {
+        self.decimal.map_or(cell.into(), |decimal| number::plain(cell, decimal))
     }
 
     fn bytes(&self, cells: &[&str], column: Option<usize>, kilo: f64) -> Option<f64> {
-        let cell = Some(cells[column?].trim_end_matches("/s")).filter(|cell| cell.len() > usize::from(*cell == "-"))?;
-        quantity::bytes(
-            &self.decimal.map_or(cell.into(), |decimal| number::plain(cell, decimal)),
-            &self.units[column?],
-            kilo,
-        )
+        match cells[column?].trim_end_matches("/s") {
+            "" | "-" => None,
+            cell => quantity::bytes(&self.plain(cell), &self.units[column?], kilo),
+        }
     }
 
     /// nvprof does not say whether its `KB` is 1,000 or 1,024 bytes; a size and a rate with different prefixes do.
     fn kilo_by_throughput(&self, cells: &[&str], duration: u64) -> Option<f64> {
         let error = |kilo: f64| {
-            let rate = self.bytes(cells, self.size, kilo)? / (duration as f64 / 1e9);
-            Some((rate / self.bytes(cells, self.throughput, kilo)? - 1.0).abs())
+            let rate = self.bytes(cells, self.columns.size, kilo)? / (duration as f64 / 1e9);
+            Some((rate / self.bytes(cells, self.columns.throughput, kilo)? - 1.0).abs())
         };
-        let (decimal, binary) = (error(1e3)?, error(1024.0)?);
+        let decimal = error(1e3)?;
+        let binary = error(1024.0)?;
         ((decimal - binary).abs() > 0.01).then_some(if decimal < binary { 1e3 } else { 1024.0 })
     }
 
     fn launch(&self, cells: &[&str]) -> Option<Launch> {
-        let count = |cell: &str| number::plain(cell, self.decimal.unwrap_or('.')).parse().ok();
-        let shape = |column: usize| -> Option<[u32; 3]> {
-            let packed = cells[column]
-                .strip_prefix('(')
-                .map(|open| open.trim_end_matches(')').split(' ').collect::<Vec<_>>());
-            let [x, y, z] = *packed.as_deref().unwrap_or(&cells[column..]).first_chunk()?;
-            Some([count(x)?, count(y)?, count(z)?])
-        };
-        let shared = self
-            .shared
-            .iter()
-            .map(|column| self.bytes(cells, *column, self.kilo.unwrap_or(1024.0)))
-            .sum::<Option<f64>>();
+        let shared = |column: Option<usize>| self.bytes(cells, column, self.kilo.unwrap_or(USUAL_KILO));
+        let parts = shared(self.columns.static_shared).zip(shared(self.columns.dynamic_shared));
         Some(Launch {
-            grid: shape(self.grid?)?,
-            block: shape(self.block?)?,
-            registers: self.registers.and_then(|column| count(cells[column])),
-            shared_bytes: shared.map(|bytes| bytes.round() as u32),
+            grid: self.shape(&cells[self.columns.grid?..])?,
+            block: self.shape(&cells[self.columns.block?..])?,
+            registers: self.columns.registers.and_then(|column| self.count(cells[column])),
+            shared_bytes: parts.map(|(fixed, dynamic)| (fixed + dynamic).round() as u32),
         })
+    }
+
+    /// From one cell such as `(8 1 1)`, or from three.
+    fn shape(&self, cells: &[&str]) -> Option<[u32; 3]> {
+        match cells {
+            [packed, ..] if packed.starts_with('(') => quantity::triple(packed),
+            [x, y, z, ..] => Some([self.count(x)?, self.count(y)?, self.count(z)?]),
+            _ => None,
+        }
+    }
+
+    fn count(&self, cell: &str) -> Option<u32> {
+        number::plain(cell, self.decimal.unwrap_or_default()).parse().ok()
     }
 }
 
+fn group_of(name: &str) -> Group {
+    if name.starts_with("[Unified Memory") {
+        Group::UnifiedMemory
+    } else {
+        Group::Gpu
+    }
+}
+
+/// nvprof puts ` [123]` after a kernel.
 fn without_correlation(name: &str) -> &str {
-    let before_id = name
+    let open = name
         .strip_suffix(']')
-        .and_then(|open| open.trim_end_matches(|c: char| c.is_ascii_digit()).strip_suffix(" ["));
-    before_id.unwrap_or(name)
+        .map(|open| open.trim_end_matches(|c: char| c.is_ascii_digit()));
+    open.and_then(|open| open.strip_suffix(" [")).unwrap_or(name)
 }

@@ -1,6 +1,6 @@
 //! A printed table's percentages add up to 100, which shows when rows are missing.
 
-use crate::model::{Level, Notice};
+use crate::model::{Level, Notice, Run};
 
 #[derive(Default)]
 pub struct Shares {
@@ -12,21 +12,19 @@ pub struct Shares {
 
 impl Shares {
     pub fn add(&mut self, percent: f64, rounding: f64, line: u32) {
-        *self = Self {
-            sum: self.sum + percent,
-            slack: self.slack + rounding,
-            line,
-        };
+        self.sum += percent;
+        self.slack += rounding;
+        self.line = line;
     }
 
-    /// Ends the table.
-    pub fn shortfall(&mut self, table: &str) -> Option<Notice> {
+    /// Ends the table, and tells the run if it fell short.
+    pub fn close(&mut self, table: &str, run: &mut Run) {
         let Self { sum, slack, line } = std::mem::take(self);
-        let text = || {
-            format!(
+        if sum > 0.0 && sum + slack < 99.99 {
+            let text = format!(
                 "The table of {table} adds up to only {sum:.1}%: it is cut off or rows are missing, so totals are too low."
-            )
-        };
-        (sum > 0.0 && sum + slack < 99.99).then(|| Notice::new(Level::Partial, text()).at(line))
+            );
+            run.notify(Notice::new(Level::Partial, text).at(line));
+        }
     }
 }

@@ -1,47 +1,46 @@
 //! Each GPU's busy time and activity over time, from the union of its intervals.
 
-use std::{cmp::Reverse, collections::BinaryHeap};
+use std::{cmp::Reverse, collections::BinaryHeap, ops::Range};
 
-use super::sorted_log::SortedLog;
+use super::sorted_log::{SortedLog, logged};
 use crate::model::{Activity, Category, GpuUse, Map, TIMELINE_BINS};
 
 const CATEGORIES: usize = Category::ALL.len();
 const MAX_GPUS: usize = 256;
 
+logged!(pub struct Interval[3] { start, duration, row });
+
 #[derive(Default)]
 pub struct Timeline {
-    extent: Option<(i64, i64)>,
-    /// Start, duration and row.
-    intervals: SortedLog<3>,
+    extent: Option<Range<i64>>,
+    intervals: SortedLog<Interval, 3>,
 }
 
 impl Timeline {
-    pub fn cover(&mut self, start: i64, duration: i64) {
-        let (first, last) = self.extent.get_or_insert((start, start));
-        (*first, *last) = (start.min(*first), start.saturating_add(duration).max(*last));
-    }
-
-    pub fn add(&mut self, start: i64, duration: i64, row: i64) {
-        self.intervals.push([start, duration, row]);
+    pub fn add(&mut self, interval: Interval) {
+        let extent = self.extent.get_or_insert(interval.start..interval.start);
+        extent.start = extent.start.min(interval.start);
+        extent.end = extent.end.max(interval.end());
+        self.intervals.push(interval);
     }
 
     pub fn finish(self, activities: &[Activity]) -> Vec<GpuUse> {
-        let Some((origin, end)) = self.extent else {
-            return Vec::new();
-        };
-        let bin = end.abs_diff(origin).div_ceil(TIMELINE_BINS as u64).max(1);
+        let Some(extent) = self.extent else { return Vec::new() };
+        let bin = extent.end.abs_diff(extent.start).div_ceil(TIMELINE_BINS as u64).max(1);
         let mut sweeps: Map<u16, Sweep> = Map::default();
-        for [start, duration, row] in self.intervals.into_sorted() {
-            let (activity, from) = (&activities[row as usize], start.abs_diff(origin));
+        for interval in self.intervals.into_sorted() {
+            let activity = &activities[interval.row as usize];
             let gpu = activity.gpu.unwrap_or(0);
             if sweeps.len() < MAX_GPUS || sweeps.contains_key(&gpu) {
-                let sweep = sweeps.entry(gpu).or_insert_with(|| Sweep::new(from, bin));
-                sweep.advance(from);
-                sweep.running[activity.category as usize] += 1;
-                sweep.ends.push(Reverse((
-                    start.saturating_add(duration.max(0)).abs_diff(origin),
-                    activity.category,
-                )));
+                let start = interval.start.abs_diff(extent.start);
+                let running = Running {
+                    end: interval.end().abs_diff(extent.start),
+                    category: activity.category,
+                };
+                sweeps
+                    .entry(gpu)
+                    .or_insert_with(|| Sweep::new(start, bin))
+                    .begin(start, running);
             }
         }
         sweeps.sort_keys();
@@ -49,12 +48,25 @@ impl Timeline {
     }
 }
 
+impl Interval {
+    fn end(self) -> i64 {
+        self.start.saturating_add(self.duration.max(0))
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Running {
+    end: u64,
+    category: Category,
+}
+
 /// A walk along one GPU's time, in nanoseconds since the profile's first activity.
 struct Sweep {
     first: u64,
     now: u64,
-    running: [u32; CATEGORIES],
-    ends: BinaryHeap<Reverse<(u64, Category)>>,
+    /// The soonest to end is on top.
+    running: BinaryHeap<Reverse<Running>>,
+    counts: [u32; CATEGORIES],
     used: GpuUse,
     bin: u64,
     bins: Vec<[f32; CATEGORIES]>,
@@ -62,67 +74,82 @@ struct Sweep {
 
 impl Sweep {
     fn new(first: u64, bin: u64) -> Self {
-        let bins = vec![[0.0; CATEGORIES]; TIMELINE_BINS];
         Self {
             first,
             now: first,
-            running: [0; CATEGORIES],
-            ends: BinaryHeap::new(),
+            running: BinaryHeap::new(),
+            counts: [0; CATEGORIES],
             used: GpuUse::default(),
             bin,
-            bins,
+            bins: vec![[0.0; CATEGORIES]; TIMELINE_BINS],
         }
     }
 
+    fn begin(&mut self, start: u64, work: Running) {
+        self.advance(start);
+        self.counts[work.category as usize] += 1;
+        self.running.push(Reverse(work));
+    }
+
     fn advance(&mut self, to: u64) {
-        while let Some(&Reverse((end, category))) = self.ends.peek() {
-            self.spend(end.min(to));
-            if end > to {
+        while let Some(&Reverse(next)) = self.running.peek() {
+            self.spend(next.end.min(to));
+            if next.end > to {
                 return;
             }
-            self.running[category as usize] -= 1;
-            self.ends.pop();
+            self.counts[next.category as usize] -= 1;
+            self.running.pop();
         }
         self.now = to;
     }
 
+    fn is_only_communicating(&self) -> bool {
+        let is_running = |category: Category| self.counts[category as usize] > 0;
+        let hides_it =
+            |&category: &Category| category.is_kernel() && category != Category::Communication && is_running(category);
+        is_running(Category::Communication) && !Category::ALL.iter().any(hides_it)
+    }
+
+    /// Passes time in which the same work runs throughout.
     fn spend(&mut self, until: u64) {
-        let computing = |category: &&Category| category.is_kernel() && **category != Category::Communication;
-        let hidden = || {
-            Category::ALL
-                .iter()
-                .filter(computing)
-                .any(|category| self.running[*category as usize] > 0)
-        };
-        let exposed = self.running[Category::Communication as usize] > 0 && !hidden();
         self.used.busy += until - self.now;
-        self.used.exposed_communication += if exposed { until - self.now } else { 0 };
+        if self.is_only_communicating() {
+            self.used.exposed_communication += until - self.now;
+        }
         while self.now < until {
-            let index = self.now / self.bin;
             let step = (self.bin - self.now % self.bin).min(until - self.now);
-            let share = step as f32 / self.ends.len() as f32;
-            let bin = &mut self.bins[(index as usize).min(TIMELINE_BINS - 1)];
-            bin.iter_mut()
-                .zip(self.running)
-                .for_each(|(time, running)| *time += share * running as f32);
+            let share = step as f32 / self.running.len() as f32;
+            let bin = &mut self.bins[((self.now / self.bin) as usize).min(TIMELINE_BINS - 1)];
+            for (time, count) in bin.iter_mut().zip(self.counts) {
+                *time += share * count as f32;
+            }
             self.now += step;
         }
     }
 
+    /// Of each bin, in hundredths of a percent.
+    fn shares(&self, category: Category) -> Vec<u16> {
+        let times = self.bins.iter().map(|bin| bin[category as usize]);
+        times
+            .map(|time| (time / self.bin as f32 * 1e4).round() as u16)
+            .collect()
+    }
+
     fn finish(mut self, gpu: u16) -> GpuUse {
-        let last = self.ends.iter().map(|end| end.0.0).max().unwrap_or(self.now);
-        self.advance(last);
-        let shares = |category: Category| {
-            self.bins
-                .iter()
-                .map(|bin| (bin[category as usize] / self.bin as f32 * 1e4).round() as u16)
-                .collect()
-        };
-        let mut timeline: Vec<(Category, Vec<u16>)> = Category::ALL
+        let last = self
+            .running
             .iter()
-            .map(|&category| (category, shares(category)))
-            .collect();
-        timeline.retain(|(_, shares)| shares.iter().any(|share| *share > 0));
+            .map(|Reverse(work)| work.end)
+            .max()
+            .unwrap_or(self.now);
+        self.advance(last);
+        let mut timeline = Vec::new();
+        for &category in Category::ALL {
+            let shares = self.shares(category);
+            if shares.iter().any(|share| *share > 0) {
+                timeline.push((category, shares));
+            }
+        }
         GpuUse {
             gpu,
             span: last - self.first,

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use crate::{
     analysis::{Tags, headline},
     experiment::{Design, keys},
-    model::{Kind, Role, Run, Stat, Sym, Tag},
+    model::{Kind, Metric, Role, Run, Stat, Sym, Tag, metric},
     report::Report,
 };
 
@@ -65,7 +65,23 @@ fn usual_metrics(report: &Report, runs: &[&Run], tags: &Tags) -> Vec<Tag> {
         };
         usual.retain(|tag| is_common(tag) && !has_a_median(tag));
     }
-    usual.push(Tag::new("inter_chunk_latency", Stat::P50));
+    usual.push(Tag::new(metric::INTER_CHUNK_LATENCY, Stat::P50));
+    usual.extend(also_shown(report.kind()).iter().copied().map(Tag::avg));
     usual.extend(headline::PROFILE_TOTALS.map(|metric| Tag::new(metric, Stat::Sum)));
     usual.into_iter().unique().collect_vec()
+}
+
+/// Beside the headline metrics.
+fn also_shown(kind: Kind) -> &'static [Metric] {
+    match kind {
+        Kind::Batch => &[metric::REQUEST_LATENCY, metric::GPU_TIME],
+        Kind::Collective => &[metric::BUS_BANDWIDTH, metric::ALGORITHM_BANDWIDTH],
+        Kind::Micro => &[
+            metric::BATCH_GPU_TIME,
+            metric::CPU_TIME,
+            metric::ITEM_THROUGHPUT,
+            metric::BYTE_THROUGHPUT,
+        ],
+        _ => &[],
+    }
 }

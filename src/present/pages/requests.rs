@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::sheet::{Drawing, Sheet, colour_of};
 use crate::{
     analysis::{Limit, Relation, derive, headline::LATENCIES},
-    model::{Histogram, Request, Requests, Run, Tag, unit},
+    model::{Histogram, Metric, Request, Requests, Run, Sym, Tag, metric, unit},
     present::{
         Block, Control, Widget,
         chart::{Axis, Plot, RED, Series, Style},
@@ -19,7 +19,7 @@ pub fn write(sheet: &mut Sheet<'_>, run: &Run) {
         goodput(sheet, run, requests);
         sheet.charts(|| distributions(requests, colour_of(run)));
         sheet.charts(|| relations(requests, colour_of(run)));
-    } else if let Some(rate) = run.value(Tag::avg("goodput_within_limits")) {
+    } else if let Some(rate) = run.value(Tag::avg(metric::GOODPUT_WITHIN_LIMITS)) {
         sheet.push(Block::Text(format!(
             "Goodput within {}: {}.",
             limits_text(&sheet.report.goodput),
@@ -48,7 +48,7 @@ fn limits_text(limits: &[Limit]) -> String {
 
 fn goodput(sheet: &mut Sheet<'_>, run: &Run, requests: &Requests) {
     let limits = &sheet.report.goodput;
-    let field = |metric: &&'static str| {
+    let field = |metric: Metric| {
         let tag = Tag::avg(metric);
         let text = limits
             .iter()
@@ -56,7 +56,7 @@ fn goodput(sheet: &mut Sheet<'_>, run: &Run, requests: &Requests) {
             .map(|limit| format!("{} ms", limit.bound))
             .unwrap_or_default();
         Control::new(
-            &format!("goodput-{metric}"),
+            &format!("goodput-{}", metric.name),
             &format!("{} at most", format::metric(tag)),
             Widget::Text(text, "ms".into()),
             move |report, text| {
@@ -69,9 +69,9 @@ fn goodput(sheet: &mut Sheet<'_>, run: &Run, requests: &Requests) {
             },
         )
     };
-    let offered = |metric: &&&str| run.has_metric(metric) || limits.iter().any(|limit| limit.tag.metric == **metric);
-    let fields = LATENCIES.iter().filter(offered).map(field).collect();
-    let answer = match derive::good_requests(requests, limits).zip(run.value(Tag::avg("goodput_within_limits"))) {
+    let offered = |metric: &Metric| run.has_metric(*metric) || limits.iter().any(|limit| limit.tag.metric == *metric);
+    let fields = LATENCIES.into_iter().filter(offered).map(field).collect();
+    let answer = match derive::good_requests(requests, limits).zip(run.value(Tag::avg(metric::GOODPUT_WITHIN_LIMITS))) {
         Some((good, rate)) => format!(
             "Goodput is {}: {good} of {} had {}.",
             format::quantity(rate, "req/s"),
@@ -90,12 +90,12 @@ fn goodput(sheet: &mut Sheet<'_>, run: &Run, requests: &Requests) {
     }
 }
 
-fn axis(metric: &str) -> Axis {
+fn axis(metric: impl Into<Sym>) -> Axis {
     let tag = Tag::avg(metric);
     Axis::new(&format::metric(tag), tag.known().map_or("", |metric| metric.unit))
 }
 
-fn columns(metric: &str, counted: &str, histogram: &Histogram, colour: usize) -> Drawing {
+fn columns(metric: Metric, counted: &str, histogram: &Histogram, colour: usize) -> Drawing {
     let points = histogram
         .counts
         .iter()
@@ -114,7 +114,7 @@ fn columns(metric: &str, counted: &str, histogram: &Histogram, colour: usize) ->
 }
 
 /// The share of requests at or under each value, for one or more named sets of requests.
-pub fn cumulative(metric: &str, sets: &[(&str, usize, Vec<f64>)]) -> Drawing {
+pub fn cumulative(metric: Metric, sets: &[(&str, usize, Vec<f64>)]) -> Drawing {
     let curve = |sorted: &[f64]| {
         (0..=200)
             .filter_map(|step| Some((stats::percentile(sorted, f64::from(step) / 2.0)?, f64::from(step) / 2.0)))
@@ -138,7 +138,7 @@ fn distributions(requests: &Requests, colour: usize) -> Vec<Drawing> {
     let samples = LATENCIES.map(|metric| (metric, stats::sorted(requests.column(metric))));
     let histograms = samples
         .iter()
-        .filter_map(|(metric, sorted)| Some(columns(metric, "Requests", &stats::histogram(sorted)?, colour)))
+        .filter_map(|(metric, sorted)| Some(columns(*metric, "Requests", &stats::histogram(sorted)?, colour)))
         .collect_vec();
     let curves = samples
         .into_iter()
@@ -184,18 +184,18 @@ fn relations(requests: &Requests, colour: usize) -> Vec<Drawing> {
             .enumerate()
             .map(|(at, gap)| (at as f64 + 2.0, *gap)),
     );
-    let input = || axis("input_sequence_length").tight();
+    let input = || axis(metric::INPUT_SEQUENCE_LENGTH).tight();
     let plots = [
         plot(
             "Latency over the run",
             Axis::new("Sent at", unit::MS),
-            axis("request_latency"),
+            axis(metric::REQUEST_LATENCY),
             over_time,
         ),
         plot(
             "First token against input length",
             input(),
-            axis("time_to_first_token"),
+            axis(metric::TIME_TO_FIRST_TOKEN),
             vec![dots(|request| request.input_tokens.zip(request.first_token))],
         ),
         plot(
@@ -207,13 +207,13 @@ fn relations(requests: &Requests, colour: usize) -> Vec<Drawing> {
         plot(
             "Input against output length",
             input(),
-            axis("output_sequence_length"),
+            axis(metric::OUTPUT_SEQUENCE_LENGTH),
             vec![dots(|request| request.input_tokens.zip(request.output_tokens))],
         ),
         requests
             .gaps
             .as_ref()
-            .map(|gaps| columns("inter_chunk_latency", "Gaps", gaps, colour)),
+            .map(|gaps| columns(metric::INTER_CHUNK_LATENCY, "Gaps", gaps, colour)),
     ];
     plots.into_iter().flatten().collect()
 }
@@ -237,7 +237,7 @@ fn busy_controls(run: &Run, gpus: &[u16]) -> Vec<Control> {
 }
 
 fn telemetry(run: &Run) -> Vec<Drawing> {
-    let plot = |metric: crate::model::Sym| {
+    let plot = |metric: Sym| {
         let of_metric = run.detail.telemetry.iter().filter(|series| series.metric == metric);
         let series = of_metric
             .map(|series| {
@@ -250,9 +250,9 @@ fn telemetry(run: &Run) -> Vec<Drawing> {
             })
             .collect();
         Plot {
-            title: format!("{} over time", axis(&metric).label),
+            title: format!("{} over time", axis(metric).label),
             x: Axis::new("Time", unit::MS),
-            y: axis(&metric),
+            y: axis(metric),
             series,
             ..Plot::default()
         }

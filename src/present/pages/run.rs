@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     analysis::headline,
-    model::{Level, Notice, Record, Run, RunId, Set, Stat, Status, Tag, unit},
+    model::{Level, Metric, Notice, Record, Run, RunId, Set, Stat, Status, Tag, key, metric, unit},
     present::{
         Block, Control, Figure, Widget,
         chart::{Axis, Plot, Series, Style},
@@ -87,7 +87,7 @@ pub fn write(sheet: &mut Sheet<'_>, run: &Run) {
 fn figures(sheet: &mut Sheet<'_>, run: &Run) {
     let mut tags = headline::of_run(run, &sheet.report.directions);
     tags.extend(headline::PROFILE_TOTALS.map(|metric| Tag::new(metric, Stat::Sum)));
-    tags.push(Tag::avg("usage_output_token_throughput"));
+    tags.push(Tag::avg(metric::USAGE_OUTPUT_TOKEN_THROUGHPUT));
     let figure = |record: &Record| {
         let scale = Scale::fitting(&record.unit, record.value);
         let value = format!(
@@ -179,7 +179,7 @@ fn origins(sheet: &mut Sheet<'_>, run: &Run) {
     sheet.push(Block::Facts(
         files
             .chain(
-                run.dimension("cli_command")
+                run.dimension(key::CLI_COMMAND)
                     .map(|command| ("command".into(), command.to_string())),
             )
             .collect(),
@@ -212,7 +212,7 @@ fn origins(sheet: &mut Sheet<'_>, run: &Run) {
 }
 
 /// A metric's percentiles, each at its own even step, so that the tail has room.
-pub fn percentile_plot(metric: &str, runs: &[(&str, usize, &Run)]) -> Option<Drawing> {
+pub fn percentile_plot(metric: Metric, runs: &[(&str, usize, &Run)]) -> Option<Drawing> {
     let on_axis = |record: &&Record| {
         record.tag.metric == metric
             && record.tag.gpu.is_none()
@@ -262,8 +262,8 @@ pub fn percentile_plot(metric: &str, runs: &[(&str, usize, &Run)]) -> Option<Dra
 
 fn percentiles(run: &Run) -> Vec<Drawing> {
     headline::LATENCIES
-        .iter()
-        .chain(&["batch_latency"])
+        .into_iter()
+        .chain([metric::BATCH_LATENCY])
         .filter_map(|metric| percentile_plot(metric, &[("", colour_of(run), run)]))
         .collect()
 }

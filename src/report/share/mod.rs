@@ -1,20 +1,32 @@
 //! From a report to what may leave its owner's machine. This one step comes before any encoding.
+//!
+//! Each [`Piece`] of text passes the scrubber (`scrubber.rs`), which knows the report's private values (`private.rs`)
+//! and the user's [`Ticks`]. `redact.rs` takes the runs through it, and `view.rs` what the view remembers. A link is
+//! then lightened.
 
 mod lighten;
+mod piece;
+mod private;
 mod redact;
+mod scrubber;
 mod spare;
+mod view;
+
+use std::sync::Arc;
 
 pub use lighten::DIGITS;
+pub use piece::{Fate, Piece, Place, Ticks};
+use redact::Privacy;
 
 use super::{Page, Report};
 use crate::{
     analysis::{Limit, headline},
-    model::{Detail, Run, RunId, Set, Tag},
+    model::{Detail, Map, Run, RunId, Set, Sym, Tag, metric},
 };
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Choices {
-    /// Command lines, hosts, addresses and absolute paths.
+    /// Private text leaves too, unless its own tick says no.
     pub private: bool,
     /// Single requests, telemetry and timelines.
     pub detail: bool,
@@ -31,26 +43,63 @@ impl Choices {
     };
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Form {
+    File,
+    /// Rounded, and without the keys that values came from.
+    Link,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Shared {
+    pub report: Report,
+    /// Each piece of text that leaves, or would if it were ticked.
+    pub fates: Map<Piece, Fate>,
+}
+
 pub fn for_file(report: &Report, choices: Choices) -> Report {
+    prepare(report, choices, &Ticks::default(), Form::File).report
+}
+
+pub fn for_link(report: &Report, choices: Choices) -> Report {
+    prepare(report, choices, &Ticks::default(), Form::Link).report
+}
+
+pub fn prepare(report: &Report, choices: Choices, ticks: &Ticks, form: Form) -> Shared {
     let mut shared = report.clone();
+    let privacy = if choices.private {
+        Privacy::Waived
+    } else {
+        Privacy::Kept
+    };
+    // First, so that the names which this view alone keeps are made of what may leave.
+    let mut fates = redact::redact(&mut shared, ticks, privacy);
+    let every_piece = texts_of_runs(&mut shared);
     if choices.view_only {
-        keep_view(report, &mut shared);
-    }
-    if !choices.private {
-        redact::redact(&mut shared);
+        keep_view(&shared.clone(), &mut shared);
     }
     if !choices.detail && report.runs.iter().any(has_detail) {
         shared.edit(|runs| runs.iter_mut().for_each(drop_detail));
     }
-    shared
+    if form == Form::Link {
+        shared.view.ticked.clear();
+        shared.edit(|runs| lighten::lighten(runs));
+    }
+    let remaining = texts_of_runs(&mut shared);
+    fates.retain(|_, fate| remaining.contains(&fate.sent) || !every_piece.contains(&fate.sent));
+    Shared { report: shared, fates }
 }
 
-/// Rounded, and without the keys that values came from.
-pub fn for_link(report: &Report, choices: Choices) -> Report {
-    let mut shared = for_file(report, choices);
-    shared.view.ticked.clear();
-    shared.edit(|runs| lighten::lighten(runs));
-    shared
+fn texts_of_runs(report: &mut Report) -> Set<Sym> {
+    let mut texts = Set::default();
+    for run in Arc::make_mut(&mut report.runs) {
+        piece::visit(run, &mut |_, text| {
+            texts.insert(text);
+            text
+        });
+    }
+    texts.swap_remove(&Sym::default());
+    texts
 }
 
 pub fn has_detail(run: &Run) -> bool {
@@ -116,7 +165,7 @@ fn drop_detail(run: &mut Run) {
     // Goodput cannot be worked out again without the requests.
     run.records
         .iter_mut()
-        .filter(|record| record.tag.metric == "goodput_within_limits")
+        .filter(|record| record.tag.metric == metric::GOODPUT_WITHIN_LIMITS)
         .for_each(|record| record.derived = false);
     run.detail = Detail::default();
     run.profile

@@ -61,7 +61,7 @@ fn write_gpu(used: &GpuUse) -> v1::Gpu {
     }
 }
 
-pub fn read_profile(stored: v1::Profile, median_step_ns: Option<u64>) -> Result<Profile, Fault> {
+pub fn read_profile(stored: v1::Profile) -> Result<Profile, Fault> {
     if stored.gpus.len() > MAX_GPUS {
         return Err(Fault::Shape);
     }
@@ -75,7 +75,7 @@ pub fn read_profile(stored: v1::Profile, median_step_ns: Option<u64>) -> Result<
         gpus: stored.gpus.into_iter().map(read_gpu).collect::<Result<_, _>>()?,
         short_launches: stored.short_launches,
         pageable_ns: stored.pageable,
-        median_step_ns,
+        ..Profile::default()
     })
 }
 

@@ -11,8 +11,8 @@ use crate::{
     analysis::{compare::Thresholds, rank::Objective},
     experiment::{Reach, Rules},
     model::{
-        Detail, Dimension, Histogram, Keyed, MAX_RUNS, Map, Notice, OwnKey, Record, Request, Requests, Run, RunId, Set,
-        SetBy, Source, Sym, Tag, Telemetry,
+        Detail, Dimension, Footers, Histogram, Keyed, MAX_RUNS, Map, Notice, OwnKey, Profile, Record, Request,
+        Requests, Run, RunId, Set, SetBy, Source, Sym, Tag, Telemetry,
     },
     report::{Report, Side, View},
 };
@@ -149,7 +149,11 @@ fn read_run(stored: v2::Run, shape: &v2::Shape, records: Vec<Record>) -> Result<
         ..Run::default()
     };
     if let Some(profile) = stored.profile {
-        run.set_profile(read_profile(profile, stored.median_step)?);
+        run.set_profile(Profile {
+            median_step_ns: stored.median_step,
+            footers: stored.footers.map(|(cpu, gpu)| Footers { cpu, gpu }),
+            ..read_profile(profile)?
+        });
     }
     Ok(run)
 }

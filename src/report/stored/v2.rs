@@ -75,6 +75,8 @@ sparse!(
         profile: Option<v1::Profile>,
         /// Of the profile, in nanoseconds.
         median_step: Option<u64>,
+        /// Under a printed profile: its time on the CPU and on the GPU, in nanoseconds.
+        footers: Option<(u64, Option<u64>)>,
         requests: Option<v1::Requests>,
         telemetry: Vec<v1::Telemetry>,
         own_keys: Vec<v1::OwnKey>,
@@ -127,6 +129,7 @@ fn upgrade_run(old: v1::Run) -> Run {
         notices: old.notices,
         profile: old.profile,
         median_step: None,
+        footers: None,
         requests: old.requests,
         telemetry: old.telemetry,
         own_keys: old.own_keys,

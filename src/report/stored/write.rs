@@ -150,6 +150,11 @@ fn write_run(run: &Run, shape: usize) -> v2::Run {
         notices: run.notices.iter().map(write_notice).collect(),
         profile: run.profile.as_deref().map(write_profile),
         median_step: run.profile.as_ref().and_then(|profile| profile.median_step_ns),
+        footers: run
+            .profile
+            .as_ref()
+            .and_then(|profile| profile.footers)
+            .map(|footers| (footers.cpu, footers.gpu)),
         requests: run.detail.requests.as_ref().map(write_requests),
         telemetry: telemetry
             .map(|series| (series.metric, series.gpu, series.points.clone()))

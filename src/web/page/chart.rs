@@ -5,7 +5,7 @@ use wasm_bindgen::JsCast;
 
 use super::{app::App, blocks, download, shell};
 use crate::{
-    model::dimension::snake_case,
+    model::words::snake_case,
     present::{
         self,
         chart::{Chart, PLOT_MARGINS},

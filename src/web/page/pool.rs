@@ -9,7 +9,7 @@ use web_sys::{Blob, Event, MessageEvent, Url, Worker};
 
 use super::{app::App, asset, download};
 use crate::{
-    model::{Entry, Input, Outcome, Tier},
+    model::{Entry, Input, Outcome},
     web::{SMALL_FILE, describe},
 };
 
@@ -19,6 +19,13 @@ const MOST_WORKERS: usize = 8;
 const WORN: f64 = 32.0 * SMALL_FILE;
 
 pub type File = (Blob, Input);
+
+/// The two builds of the worker. The full one also reads databases and workbooks, and is fetched only for such a file.
+#[derive(Clone, Copy, PartialEq)]
+enum Tier {
+    Common,
+    Full,
+}
 
 struct Batch {
     files: Vec<File>,
@@ -67,7 +74,10 @@ impl Batch {
 impl Lane {
     /// From a blob, because only then does a worker inherit the page's content security policy.
     fn start(app: App, tier: Tier) -> Result<Self, JsValue> {
-        let code = asset(["worker", "extras", "sqlite"][tier as usize]);
+        let code = asset(match tier {
+            Tier::Common => "worker",
+            Tier::Full => "full",
+        });
         let script = format!(
             "importScripts({:?}); const ready = wasm_bindgen({{module_or_path: {:?}}});\
              onmessage = ({{data}}) => ready.then(() => wasm_bindgen.read(...data)).then(\
@@ -183,20 +193,19 @@ impl Pool {
             .dyn_ref::<Uint8Array>()
             .and_then(|bytes| postcard::from_bytes::<Vec<Entry>>(&bytes.to_vec()).ok());
         let (batch, tier) = (lane.batch.take(), lane.tier);
-        if entries.is_none() || tier == Tier::Sqlite || batch.as_ref().is_none_or(|batch| batch.size() > WORN) {
+        if entries.is_none() || tier == Tier::Full || batch.as_ref().is_none_or(|batch| batch.size() > WORN) {
             self.lanes.remove(at);
         }
         let Some(batch) = batch else { return };
-        let needs = |entry: &Entry| {
-            if let Outcome::Needs(tier) = entry.outcome {
-                Some(tier)
-            } else {
-                None
-            }
-        };
-        let needed = entries.iter().flatten().filter_map(needs).max().unwrap_or(tier);
+        let needs_more = entries
+            .iter()
+            .flatten()
+            .any(|entry| entry.outcome == Outcome::NeedsFullReader);
         match entries {
-            Some(_) if needed > tier => self.queue.push_back(Batch { tier: needed, ..batch }),
+            Some(_) if needs_more && tier == Tier::Common => self.queue.push_back(Batch {
+                tier: Tier::Full,
+                ..batch
+            }),
             // Reading each again shows which file the worker stopped on.
             None if batch.files.len() > 1 => self.queue.extend(batch.singly(tier)),
             _ => {

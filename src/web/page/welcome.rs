@@ -8,6 +8,7 @@ use super::{
     shell::{Picker, open},
     store,
 };
+use crate::import::{DESCRIPTIONS, Description};
 
 /// Each is a folder of `samples/`, which the build packs.
 const SAMPLES: &[(&str, &str)] = &[
@@ -19,25 +20,10 @@ const SAMPLES: &[(&str, &str)] = &[
     ("MLPerf metadata", "mlperf"),
 ];
 
-const FORMATS: &[(&str, &str)] = &[
-    ("nvprof", "nvprof --log-file app.txt ./app"),
-    ("Nsight Systems", "nsys profile --export sqlite ./app"),
-    ("Nsight Compute", "ncu --csv ./app > kernels.csv"),
-    ("PyTorch", "profiler.export_chrome_trace(\"trace.json\")"),
-    ("GenAI-Perf, AIPerf", "aiperf profile -m MODEL, then drop artifacts/"),
-    ("perf_analyzer", "perf_analyzer -m MODEL -f results.csv"),
-    ("vLLM", "vllm bench serve --save-result --save-detailed"),
-    ("SGLang", "python -m sglang.bench_serving --output-file runs.jsonl"),
-    ("MLPerf Inference", "metadata.json, LoadGen's logs, a submission tree"),
-    ("llama-bench", "llama-bench -o json > results.json"),
-    ("Also", "GuideLLM, trtllm-bench, InferenceMAX, Model Analyzer"),
-    ("Your own", "any JSON, JSON Lines, CSV or spreadsheet cells"),
-];
-
 pub fn welcome(app: App, pick_files: Picker, pick_folder: Picker) -> impl IntoView {
     let sample = move |&(label, name): &(&'static str, &'static str)| view! { <button on:click=move |_| spawn_local(load(app, name))>{label}</button> };
     let format =
-        |&(tool, how): &(&'static str, &'static str)| view! { <div><dt>{tool}</dt><dd><code>{how}</code></dd></div> };
+        |format: &Description| view! { <div><dt>{format.name}</dt><dd><code>{format.command}</code></dd></div> };
     view! {
         <section class="drop">
             <h2>"Drop GPU profiles and benchmark results here"</h2>
@@ -53,7 +39,7 @@ pub fn welcome(app: App, pick_files: Picker, pick_folder: Picker) -> impl IntoVi
         <h2>"Try a made-up sample"</h2>
         <div class="controls">{SAMPLES.iter().map(sample).collect_view()}</div>
         <h2>"Formats, and how to produce them"</h2>
-        <dl class="formats">{FORMATS.iter().map(format).collect_view()}</dl>
+        <dl class="formats">{DESCRIPTIONS.iter().map(format).collect_view()}</dl>
     }
 }
 

@@ -1,8 +1,7 @@
 //! Reads the files that the page posts.
 
-#[cfg(feature = "extras")]
 mod blocks;
-#[cfg(feature = "sqlite-worker")]
+#[cfg(feature = "full-worker")]
 mod vfs;
 
 use std::cell::Cell;
@@ -14,7 +13,7 @@ use web_sys::{Blob, DedicatedWorkerGlobalScope, ReadableStreamByobReader, Readab
 
 use super::{SMALL_FILE, describe};
 use crate::{
-    import::{Indexed, Intake},
+    import::{self, Indexed, Intake},
     model::{Entry, Input, Outcome},
 };
 
@@ -115,22 +114,15 @@ async fn stream(blob: &Blob, input: &Input, intake: &mut Intake) -> Result<Optio
     Ok(None)
 }
 
-#[cfg_attr(not(feature = "sqlite-worker"), expect(unused_variables))]
+#[cfg_attr(not(feature = "full-worker"), expect(unused_variables))]
 fn in_place(indexed: Indexed, blob: &Blob, input: &Input, head: &[u8]) -> Result<Vec<Entry>, JsValue> {
-    #[cfg(feature = "extras")]
-    if indexed == Indexed::Zip {
-        return Ok(crate::import::read_zip(
-            input,
-            blocks::Blocks::new(blob.clone())?,
-            blob.size() as u64,
-        ));
-    }
-    #[cfg(feature = "sqlite-worker")]
-    if indexed == Indexed::Sqlite {
-        let file = blocks::Blocks::new(blob.clone())?;
-        return Ok(crate::import::read_database(input, head, blob.size() as u64, || {
-            vfs::open(file)
-        }));
-    }
-    Ok(indexed.beyond_reach(input))
+    let file = blocks::Blocks::new(blob.clone())?;
+    let length = blob.size() as u64;
+    Ok(match indexed {
+        Indexed::Zip => import::read_zip(input, file, length),
+        #[cfg(feature = "full-worker")]
+        Indexed::Sqlite => import::read_database(input, head, length, vfs::open(file)),
+        #[cfg(not(feature = "full-worker"))]
+        Indexed::Sqlite => import::needs_full_reader(input),
+    })
 }

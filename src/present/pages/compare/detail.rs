@@ -6,7 +6,7 @@ use super::{contest::Contest, kernels, tables};
 use crate::{
     analysis::{compare::Compared, headline::LATENCIES},
     experiment::{Point, Sides},
-    model::Run,
+    model::{Metric, Run},
     present::{
         Block, Control, Widget,
         pages::{
@@ -50,7 +50,7 @@ pub fn write(
     sheet.charts(|| {
         LATENCIES
             .iter()
-            .filter_map(|metric| overlay(runs, names, metric))
+            .filter_map(|metric| overlay(runs, names, *metric))
             .collect()
     });
     kernels::write(sheet, &compared.pair, *number);
@@ -72,7 +72,7 @@ fn other_metrics(sheet: &mut Sheet<'_>, Compared { pair, changes }: &Compared<'_
 }
 
 /// From single requests where both sides have them, and else from the median of each percentile.
-fn overlay(runs: &Sides<Vec<&Run>>, names: &Sides<String>, metric: &str) -> Option<Drawing> {
+fn overlay(runs: &Sides<Vec<&Run>>, names: &Sides<String>, metric: Metric) -> Option<Drawing> {
     let Sides { baseline, candidate } = runs.map(|runs| sample(runs, metric));
     if !baseline.is_empty() && !candidate.is_empty() {
         let sets = [
@@ -95,7 +95,7 @@ fn overlay(runs: &Sides<Vec<&Run>>, names: &Sides<String>, metric: &str) -> Opti
     )
 }
 
-fn sample(runs: &[&Run], metric: &str) -> Vec<f64> {
+fn sample(runs: &[&Run], metric: Metric) -> Vec<f64> {
     let requests = runs.iter().filter_map(|run| run.detail.requests.as_ref());
     stats::sorted(requests.flat_map(|requests| requests.column(metric)).collect())
 }

@@ -9,7 +9,7 @@ use crate::{
         rank::{Entrant, Ranking, Setback},
         unit_of,
     },
-    model::{Run, Tag},
+    model::{Metric, Run, Tag, metric},
     present::{
         Tone,
         pages::sheet::Sheet,
@@ -19,11 +19,11 @@ use crate::{
 };
 
 const MOST_METRICS: usize = 8;
-const DERIVED: [&str; 4] = [
-    "output_token_throughput_per_gpu",
-    "output_token_throughput_per_watt",
-    "interactivity",
-    "goodput_within_limits",
+const DERIVED: [Metric; 4] = [
+    metric::OUTPUT_TOKEN_THROUGHPUT_PER_GPU,
+    metric::OUTPUT_TOKEN_THROUGHPUT_PER_WATT,
+    metric::INTERACTIVITY,
+    metric::GOODPUT_WITHIN_LIMITS,
 ];
 
 #[derive(Clone, Copy)]

@@ -1,0 +1,82 @@
+//! One search for the marks of all printed forms, so that a log costs the same however many formats there are.
+
+use std::sync::LazyLock;
+
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
+
+use crate::import::{
+    format::{Form, Printed},
+    parts::invocation::NAMESPACE,
+    registry,
+};
+
+/// How profilers say that the program did not end well.
+const CRASHES: &[&str] = &[
+    "Application received signal",
+    "Application returned non-zero code",
+    "The application returned an error code",
+    "The target application returned non-zero",
+    "The target application terminated with signal",
+];
+/// A colour code, a no-break space or a full-width colon may hide a mark until its line is cleaned.
+const DISGUISES: &[&str] = &["\x1b", "\u{a0}", "："];
+
+pub static MARKS: LazyLock<Marks> = LazyLock::new(Marks::new);
+
+/// What a mark says of its line.
+#[derive(Clone, Copy)]
+pub enum Sign {
+    /// With the form's place among all forms.
+    Output(usize, &'static Printed),
+    Command,
+    /// With the advice to give.
+    Unread(&'static str),
+    Crash,
+    Disguise,
+}
+
+pub struct Marks {
+    search: AhoCorasick,
+    signs: Vec<Sign>,
+}
+
+impl Marks {
+    fn new() -> Self {
+        let mut texts: Vec<&str> = Vec::new();
+        let mut signs = Vec::new();
+        let mut add = |marks: &[&'static str], sign: Sign| {
+            texts.extend(marks);
+            signs.resize(texts.len(), sign);
+        };
+        for (place, form) in registry::forms().enumerate() {
+            match form {
+                Form::Printed(printed) => {
+                    add(printed.marks, Sign::Output(place, printed));
+                    add(printed.programs, Sign::Command);
+                }
+                Form::Unread { marks, advice } => add(marks, Sign::Unread(advice)),
+                _ => {}
+            }
+        }
+        add(&[NAMESPACE], Sign::Command);
+        add(CRASHES, Sign::Crash);
+        add(DISGUISES, Sign::Disguise);
+        let search = AhoCorasick::builder()
+            .ascii_case_insensitive(true)
+            .kind(Some(AhoCorasickKind::DFA))
+            .build(texts)
+            .expect("a few hundred short marks are within the library's limits");
+        Self { search, signs }
+    }
+
+    /// Where the first mark starts.
+    pub fn first_in(&self, text: &str) -> Option<usize> {
+        self.search.find(text).map(|found| found.start())
+    }
+
+    pub fn signs_in(&self, line: &str) -> impl Iterator<Item = Sign> {
+        self.search
+            .find_overlapping_iter(line)
+            .map(|found| self.signs[found.pattern()])
+    }
+}

@@ -1,0 +1,47 @@
+//! How people's own files say that a run failed.
+
+use crate::model::{
+    Status, key,
+    words::{is_listed, key_words},
+};
+
+const STATUS_KEYS: &str = "status state outcome result run_status exit_status";
+const ERROR_KEYS: &str = "error exception error_message error_msg error.message error.type traceback failed oom";
+const SUCCESS_KEYS: &str = "success succeeded ok correct is_correct passed verified";
+const EXIT_CODE_KEYS: &str = "returncode return_code exitcode exit_code exit_status";
+
+/// Words of a status such as "CUDA OOM" or "timed out".
+const FAILURES: &str = "fail failed failure error errored exception oom outofmemory outofmemoryerror timeout timed \
+    crash crashed killed aborted cancelled canceled segfault skipped unsupported";
+const NO_ERROR: &str = "none null false no 0 - n/a nan ok";
+
+/// The status that a field gives its run, if it gives one.
+pub fn status(name: &str, text: &str) -> Option<Status> {
+    let text = text.trim();
+    if name.eq_ignore_ascii_case(&key::STATUS)
+        && let Some(status) = Status::from_key(text)
+    {
+        return Some(status);
+    }
+    let has_failed = if is_listed(STATUS_KEYS, name) {
+        names_a_failure(text)
+    } else if is_listed(ERROR_KEYS, name) {
+        // A number under such a key counts failed requests.
+        !text.is_empty() && !is_listed(NO_ERROR, text) && text.parse::<f64>().is_err()
+    } else {
+        is_listed(SUCCESS_KEYS, name) && is_listed("false no", text)
+    };
+    has_failed.then_some(Status::Failed)
+}
+
+fn names_a_failure(text: &str) -> bool {
+    let words = key_words(text);
+    let is_denied = words.first().is_some_and(|first| first == "no" || first == "0");
+    let is_out_of_memory = words.concat().contains("outofmemory");
+    is_out_of_memory || words.iter().any(|word| is_listed(FAILURES, word)) && !is_denied
+}
+
+/// Whether a number says that the measured program did not end well.
+pub fn is_failing_code(name: &str, number: f64) -> bool {
+    number != 0.0 && is_listed(EXIT_CODE_KEYS, name)
+}
