@@ -1,4 +1,4 @@
-//! What a link carries and what it leaves behind, for its sender to read first.
+//! How much of a report a link carries, for its sender to read first.
 
 use itertools::Itertools;
 
@@ -11,7 +11,7 @@ use crate::{
     },
 };
 
-pub fn contents(whole: &Report, shared: &Report, choices: Choices) -> Vec<String> {
+pub fn contents(whole: &Report, shared: &Report, choices: Choices) -> String {
     let amounts = |report: &Report| {
         let sum = |of: fn(&Run) -> usize| report.runs().iter().map(of).sum::<usize>();
         [
@@ -32,36 +32,12 @@ pub fn contents(whole: &Report, shared: &Report, choices: Choices) -> Vec<String
             }
         })
     };
-    let dimensions = whole.runs().iter().flat_map(|run| &run.dimensions);
-    let private = dimensions
-        .filter(|dimension| dimension.private)
-        .map(|dimension| dimension.key)
-        .unique()
+    let amounts = amounts(whole)
+        .into_iter()
+        .zip(amounts(shared))
+        .filter_map(amount)
         .join(", ");
-    let lines = [
-        Some(format!(
-            "{}, to {DIGITS} digits, and this view.",
-            amounts(whole)
-                .into_iter()
-                .zip(amounts(shared))
-                .filter_map(amount)
-                .join(", ")
-        )),
-        Some(format!(
-            "Dimensions: {}.",
-            shared.experiment().keys().take(40).join(", ")
-        )),
-        (!private.is_empty()).then(|| {
-            format!(
-                "{}: {private}.",
-                if choices.private {
-                    "Private, and included"
-                } else {
-                    "Private, and left out or given an alias"
-                }
-            )
-        }),
-        (!choices.detail && whole.runs().iter().any(has_detail)).then(|| "Left out: chart detail.".into()),
-    ];
-    lines.into_iter().flatten().collect()
+    let lacks_detail = !choices.detail && whole.runs().iter().any(has_detail);
+    let left_out = if lacks_detail { " Chart detail is left out." } else { "" };
+    format!("It holds {amounts}, to {DIGITS} digits, and this view.{left_out}")
 }

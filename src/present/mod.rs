@@ -7,6 +7,7 @@ mod describe;
 pub mod format;
 mod import_summary;
 mod pages;
+pub mod pieces;
 mod table;
 
 pub use contents::contents;

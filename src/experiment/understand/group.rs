@@ -7,7 +7,7 @@ use crate::{
         keys::{self, Meaning},
         partition::{Partition, varying_keys},
     },
-    model::{Dimension, Run, Set, SetBy, Sym, privacy},
+    model::{Dimension, Map, Run, Set, SetBy, Sym, privacy},
 };
 
 /// A value for each run of a group. A lack is a level too, usually the baseline.
@@ -31,6 +31,15 @@ impl Group<'_> {
 
     pub fn column(&self, key: Sym) -> Column {
         self.runs.iter().map(|run| run.get(key)).collect()
+    }
+
+    /// The distinct values of every key. One pass finds them all, where a column for each key would take many.
+    pub fn values(&self) -> Map<Sym, Set<Sym>> {
+        let mut values: Map<Sym, Set<Sym>> = Map::default();
+        for dimension in self.runs.iter().flat_map(|run| &run.dimensions) {
+            values.entry(dimension.key).or_default().insert(dimension.value);
+        }
+        values
     }
 
     /// Runs that agree in every setting, workload and load share a cell. Labels and commits do not count.

@@ -8,7 +8,7 @@ use crate::{
         keys::{self, Meaning},
         names::{counts_up, without_provenance},
     },
-    model::{Kind, Set, Sym},
+    model::{Kind, Map, Set, Sym},
 };
 
 /// `iter` 1, 2, 3 numbers repeats, and `iter` 10, 1000 is a setting.
@@ -22,11 +22,12 @@ pub fn find_counters(group: &mut Group<'_>) {
 
 /// Finds the keys that would keep true repeats apart: output paths that hold a marker, and commits of marked runs.
 pub fn find(group: &mut Group<'_>) {
+    let values = group.values();
     for key in group.varying_keys() {
         let is_provenance = match keys::meaning(&key) {
             Meaning::Origin => markers_tell_runs_apart(group),
-            Meaning::Unknown => is_mlperf_remark(group, key) || differs_only_in_markers(group, key),
-            Meaning::Circumstance => keys::is(&key, "command") && differs_only_in_markers(group, key),
+            Meaning::Unknown => is_mlperf_remark(group, key) || differs_only_in_markers(group, key, &values[&key]),
+            Meaning::Circumstance => keys::is(&key, "command") && differs_only_in_markers(group, key, &values[&key]),
             _ => false,
         };
         if is_provenance {
@@ -47,17 +48,16 @@ fn markers_tell_runs_apart(group: &Group<'_>) -> bool {
 }
 
 /// `--out fp8/run_1` and `--out fp8/run_2`, where other dimensions say the rest.
-fn differs_only_in_markers(group: &Group<'_>, key: Sym) -> bool {
-    let column = group.column(key);
-    let values: Set<Option<Sym>> = column.iter().copied().collect();
-    let masked = |value: &Option<Sym>| value.map(|value| without_provenance(&value).map_or(value, Sym::from));
-    let stems = values.iter().map(masked).collect_vec();
-    if stems.iter().all_unique() {
+fn differs_only_in_markers(group: &Group<'_>, key: Sym, values: &Set<Sym>) -> bool {
+    let stem_of = |value: &Sym| without_provenance(value).map_or(*value, Sym::from);
+    let stems: Map<Sym, Sym> = values.iter().map(|value| (*value, stem_of(value))).collect();
+    if stems.values().all_unique() {
         return false;
     }
-    let stems_of_runs = column
+    let stems_of_runs = group
+        .column(key)
         .iter()
-        .map(|value| stems[values.get_index_of(value).unwrap_or_default()])
+        .map(|value| value.map(|value| stems[&value]))
         .collect_vec();
     let cells = group.cells_by(|other| other != key && keys::meaning(&other).was_set());
     !splits(&cells, &stems_of_runs)

@@ -234,7 +234,7 @@ impl Samples {
         };
         let table = Table::under(&headings)?;
         self.is_pmon = table.is_dmon && headings.contains(&"pid");
-        self.table = Some(table).filter(|_| !self.is_pmon);
+        self.table = (!self.is_pmon).then_some(table);
         self.csv = csv.or_else(|| (headings_are_one(text)).then(|| CsvLine::new(b',')));
         Some(())
     }

@@ -90,11 +90,10 @@ impl Invocation {
         let flag = |field: &str| {
             let (name, value) = field.split_once('=')?;
             let value = value.trim_matches(['\'', '"', '[', ']']);
-            Some(Flag {
+            (value != "None").then(|| Flag {
                 name: name.trim().into(),
                 value: value.into(),
             })
-            .filter(|_| value != "None")
         };
         let flags = top_level_fields(fields).into_iter().filter_map(flag).collect();
         Some(Self {

@@ -162,13 +162,17 @@ impl Mapping {
     pub fn keep_other_text(&self, object: &Json<'_>, run: &mut Run, ignored: &[&str]) {
         let mapped = self.paths().into_iter().flat_map(|paths| paths.split('|'));
         let known: Vec<&str> = mapped.chain(ignored.iter().copied()).collect();
+        // In a CSV file, numbers are text too.
+        let is_all_text = object
+            .members()
+            .iter()
+            .all(|(_, value)| matches!(value, Json::Str(_) | Json::Null));
         for (key, value) in object.members() {
-            // In a CSV file, numbers are text too.
-            if let Json::Str(text) = value
-                && value.number().is_none()
-                && !known.iter().any(|step| is_named_by(step, key))
-            {
-                run.set_if_missing(key.to_lowercase(), text);
+            let Json::Str(text) = value else { continue };
+            let is_a_figure = is_all_text && value.number().is_some();
+            let name = key.to_lowercase();
+            if !is_a_figure && !known.iter().any(|step| is_named_by(step, key)) && run.dimension(&name).is_none() {
+                run.set_setting(name, text);
             }
         }
     }

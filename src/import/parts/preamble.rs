@@ -92,7 +92,7 @@ impl Preamble {
         let mut namespace: Option<Invocation> = None;
         for text in self.commands.iter().rev() {
             if let Some(found) = Invocation::of_namespace(text) {
-                namespace = namespace.or(Some(found).filter(|_| programs.contains(&NAMESPACE)));
+                namespace = namespace.or(programs.contains(&NAMESPACE).then_some(found));
             } else if let Some(command) = Invocation::of_command(text, programs) {
                 return Some(command.followed_by(namespace.unwrap_or_default()));
             }

@@ -144,9 +144,10 @@ fn host_in(part: &str, port: Option<&str>, wording: Wording) -> Option<Range<usi
         return Some(0..name.len());
     }
     if (wording != Wording::Version || port.is_some())
-        && let Some(address) = ipv4_in(part) {
-            return Some(address);
-        }
+        && let Some(address) = ipv4_in(part)
+    {
+        return Some(address);
+    }
     let is_source_line = part
         .rsplit_once('.')
         .is_some_and(|(_, ending)| is_listed(SOURCE_ENDINGS, ending));

@@ -44,6 +44,8 @@ pub type Ticks = Map<Piece, bool>;
 pub struct Fate {
     /// Empty where it is left out.
     pub sent: Sym,
+    /// It leaves as it is, but for any secret in it.
+    pub is_whole: bool,
     /// It leaves as it is unless the user says otherwise.
     pub is_plain: bool,
 }

@@ -57,22 +57,17 @@ pub fn redact(report: &mut Report, ticks: &Ticks, privacy: Privacy) -> Map<Piece
     redact_view(report, &original, &mut scrubber);
     let mut fates = scrubber.fates;
     for (piece, fate) in &mut fates {
-        if matches!(piece.place, Place::Value(key) if !needed.contains(&key)) && is_aliased(*piece, fate.sent) {
+        if matches!(piece.place, Place::Value(key) if !needed.contains(&key)) && !fate.is_whole {
             fate.sent = Sym::default();
         }
     }
     fates
 }
 
-fn is_aliased(piece: Piece, sent: Sym) -> bool {
-    sent != piece.text && *sent != *crate::model::privacy::without_secrets(&piece.text)
-}
-
 /// A withheld value needs its alias only where it tells runs apart, or the view uses it.
 fn leave_out_or_alias(run: &mut Run, needed: &Set<Sym>, scrubber: &mut Scrubber<'_>) {
     let mut keeps = |dimension: &mut Dimension| {
-        let piece = Piece::value_of(dimension);
-        if !is_aliased(piece, scrubber.pass(piece.place, piece.text)) {
+        if scrubber.leaves_whole(Piece::value_of(dimension)) {
             return true;
         }
         // An alias cannot be worked out again from the names.

@@ -67,10 +67,16 @@ impl<'a> Scrubber<'a> {
             piece,
             Fate {
                 sent,
+                is_whole: sent == whole,
                 is_plain: usual == whole,
             },
         );
         sent
+    }
+
+    pub fn leaves_whole(&mut self, piece: Piece) -> bool {
+        self.pass(piece.place, piece.text);
+        self.fates.get(&piece).is_none_or(|fate| fate.is_whole)
     }
 
     /// As `pass`, for a value that no run has, and that may be anything.

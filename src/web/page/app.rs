@@ -7,7 +7,7 @@ use crate::{
     experiment::assemble::{Fate, Logged},
     model::{Entry, Outcome},
     present::{Action, format},
-    report::Report,
+    report::{Report, share::Ticks},
 };
 
 #[derive(Clone, Copy, Default)]
@@ -25,6 +25,8 @@ pub struct App {
     /// The report as it was before runs were removed.
     pub undo: RwSignal<Option<Report>>,
     pub saved: RwSignal<Vec<store::Saved>>,
+    /// Kept when a dialog closes, so that text once unticked does not leave with the next link.
+    pub ticks: RwSignal<Ticks>,
     pub width: RwSignal<u32>,
 }
 

@@ -3,7 +3,7 @@
 use leptos::{html, prelude::*};
 use wasm_bindgen::JsCast;
 
-use super::{address, app::App, download};
+use super::{address, app::App, download, pieces};
 use crate::{
     export::{
         data::{self, Rows},
@@ -12,8 +12,8 @@ use crate::{
     model::Kind,
     present::{self, Screen, format},
     report::{
-        file, link,
-        share::{self, Choices},
+        Report, file, link,
+        share::{self, Choices, Form, Shared},
     },
 };
 
@@ -51,12 +51,7 @@ fn tick(label: &'static str, choices: RwSignal<Choices>, field: fn(&mut Choices)
 
 const PRIVATE: &str = "Include private details: command lines, hosts and absolute paths";
 
-fn saver(
-    app: App,
-    label: String,
-    name: String,
-    write: impl Fn(&crate::report::Report) -> Vec<u8> + 'static,
-) -> AnyView {
+fn saver(app: App, label: String, name: String, write: impl Fn(&Report) -> Vec<u8> + 'static) -> AnyView {
     let save = move |_| {
         download::save(
             app,
@@ -67,16 +62,17 @@ fn saver(
     view! { <button on:click=save>{label}</button> }.into_any()
 }
 
-fn report_file(app: App, choices: RwSignal<Choices>) -> AnyView {
-    let write = move |report: &_| {
-        file::encode(&share::for_file(
-            report,
-            Choices {
-                private: choices.get_untracked().private,
-                ..Choices::WHOLE
-            },
-        ))
+/// Every run with all its detail, and the text that is ticked.
+fn whole(app: App, report: &Report, choices: Choices) -> Shared {
+    let choices = Choices {
+        private: choices.private,
+        ..Choices::WHOLE
     };
+    share::prepare(report, choices, &app.ticks.read(), Form::File)
+}
+
+fn report_file(app: App, choices: RwSignal<Choices>) -> AnyView {
+    let write = move |report: &_| file::encode(&whole(app, report, choices.get_untracked()).report);
     saver(app, "Report file".into(), "report.perfdrop.json".into(), write)
 }
 
@@ -136,7 +132,8 @@ pub fn export(app: App) -> impl IntoView {
                 .for_each(|notice| app.fail(notice));
             bytes
         };
-        let shared = move |report: &_| share::for_file(report, choices.get_untracked());
+        let shared = move |report: &_| whole(app, report, choices.get_untracked()).report;
+        let fates = Memo::new(move |_| whole(app, &app.report.read(), choices.get()).fates);
         view! {
             <h3>"Data, with everything on your screen"</h3>
             <div class="controls">{tables}{has_own_keys.then(|| saver(app, "JSONL under each file's own keys".into(), "metadata.jsonl".into(), own_keys))}</div>
@@ -146,8 +143,9 @@ pub fn export(app: App) -> impl IntoView {
                 {saver(app, "This view as HTML".into(), "report.html".into(), move |report| html_file::page(&shared(report), &style_rules().unwrap_or_default()).into())}
                 {saver(app, "This view as Markdown".into(), "report.md".into(), move |report| markdown::document(&present::render(&shared(report), Screen { width: 0, ..Screen::DOCUMENT })).into())}
             </div>
-            {tick(PRIVATE, choices, |choices| &mut choices.private)}
             <p class="muted">"A report file holds all the detail, and opens when dropped on this page."</p>
+            {tick(PRIVATE, choices, |choices| &mut choices.private)}
+            {pieces::list(app, fates.into())}
         }
         .into_any()
     })
@@ -156,15 +154,12 @@ pub fn export(app: App) -> impl IntoView {
 pub fn share(app: App) -> impl IntoView {
     dialog("Copy link", "primary", move || {
         let (choices, copied) = (RwSignal::new(Choices::default()), RwSignal::new(""));
-        let prepared = Memo::new(move |_| {
-            let shared = app.report.with(|report| share::for_link(report, choices.get()));
-            (
-                link::encode(&shared).map(|fragment| format!("{}#{fragment}", address::base())),
-                app.report
-                    .with(|report| present::contents(report, &shared, choices.get())),
-            )
-        });
-        let url = move || prepared.with(|prepared| prepared.0.clone());
+        let shared =
+            Memo::new(move |_| share::prepare(&app.report.read(), choices.get(), &app.ticks.read(), Form::Link));
+        let fates = Memo::new(move |_| shared.read().fates.clone());
+        let contents = move || present::contents(&app.report.read(), &shared.read().report, choices.get());
+        let fragment = Memo::new(move |_| link::encode(&shared.read().report));
+        let url = move || Some(format!("{}#{}", address::base(), fragment.get()?));
         let copy = move || {
             let say = move |done| {
                 _ = copied.try_set(if done {
@@ -199,10 +194,9 @@ pub fn share(app: App) -> impl IntoView {
             {tick(PRIVATE, choices, |choices| &mut choices.private)}
             {has_detail.then(|| tick("Include chart detail: single requests, telemetry and timelines", choices, |choices| &mut choices.detail))}
             {tick("This view alone", choices, |choices| &mut choices.view_only)}
-            <h3>"What travels"</h3>
-            <ul>{move || prepared.get().1.into_iter().map(|line| view! { <li>{line}</li> }).collect_view()}</ul>
+            {pieces::list(app, fates.into())}
             <input type="text" readonly aria-label="Link" prop:value=move || url().unwrap_or_default() />
-            <p class=move || advice().0>{move || advice().1}</p>
+            <p class=move || advice().0>{move || advice().1}" "{contents}</p>
             <div class="controls">
                 <button class="primary" disabled=move || url().is_none() on:click=move |_| copy()>"Copy"</button>
                 {report_file(app, choices)}

@@ -9,6 +9,7 @@ mod dialogs;
 mod download;
 mod files;
 mod import_log;
+mod pieces;
 mod pool;
 mod shell;
 mod store;

@@ -22,6 +22,8 @@ pub struct Answer {
     pub input_tokens: Option<f64>,
     pub output_tokens: Option<f64>,
     pub failed: bool,
+    /// The server gave up before the answer's end.
+    pub aborted: bool,
     pub reasoning: bool,
     /// It is text, and not embeddings, rankings or tensors.
     pub generated: bool,
@@ -91,6 +93,8 @@ impl Answer {
     pub fn finish(&mut self) {
         if self.is_event_stream {
             self.end_line();
+            // A stream that breaks off has failed. A whole body is still an answer, with its own count of tokens.
+            self.failed |= self.aborted;
         } else if let Some(body) = json::parse(&std::mem::take(&mut self.pending)) {
             self.message(&body);
             if !self.generated {
@@ -116,9 +120,11 @@ impl Answer {
 
     fn message(&mut self, message: &Json<'_>) -> Option<String> {
         self.failed |= message.has("error") || message.text_at("object").is_some_and(|object| object == "error");
-        self.failed |= message
-            .text_at("choices>0>finish_reason")
-            .is_some_and(|reason| reason == "abort" || reason == "error");
+        match message.text_at("choices>0>finish_reason").as_deref() {
+            Some("error") => self.failed = true,
+            Some("abort") => self.aborted = true,
+            _ => {}
+        }
         self.generated |= message.has("choices|text_output|generated_text|0>generated_text|token");
         let usage = message.at("usage");
         if let Some(usage) = usage {

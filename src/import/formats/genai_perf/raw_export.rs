@@ -55,6 +55,8 @@ struct Experiment {
     streamed: bool,
     generated: bool,
     estimated: bool,
+    /// Answers that came whole, but that the server ended early.
+    cut_short: usize,
 }
 
 impl Experiment {
@@ -66,6 +68,7 @@ impl Experiment {
             streamed: false,
             generated: false,
             estimated: false,
+            cut_short: 0,
         }
     }
 
@@ -105,6 +108,7 @@ impl Experiment {
         self.streamed |= is_streamed;
         self.generated |= answer.generated;
         self.estimated |= is_streamed && answer.output_tokens.is_none();
+        self.cut_short += usize::from(answer.aborted);
         self.log.reasoning |= answer.reasoning;
         let chunks = if is_streamed { &times[..] } else { &[] };
         self.log.push(
@@ -129,6 +133,15 @@ impl Experiment {
             run.note(
                 Level::Note,
                 "The server sent no usage, so tokens were estimated as one for each streamed event. That is too low if events carry several.",
+            );
+        }
+        if self.cut_short > 0 {
+            let count = self.cut_short;
+            run.note(
+                Level::Warning,
+                format!(
+                    "The server aborted {count} of the answers early. They count as the shorter answers that they are."
+                ),
             );
         }
         name_from_folder(&mut run, input);
