@@ -70,7 +70,8 @@ fn after_quoting(line: &str) -> Option<&str> {
 
 /// `2026-01-05T10:00:00.123Z `, `[2026-01-05 10:00:00] `, `[01/05/2026-10:00:00] `, `01-05 10:00:00 ` or `10:00:00 `.
 fn after_time_stamp(line: &str) -> Option<&str> {
-    let stamp = line.strip_prefix('[').unwrap_or(line);
+    // Markdown may indent a log.
+    let stamp = line.trim_ascii_start().strip_prefix('[').unwrap_or(line);
     if !stamp.starts_with(|c: char| c.is_ascii_digit()) {
         return None;
     }

@@ -1,9 +1,9 @@
 use itertools::Itertools;
-use perfdrop::model::catalogue::METRICS;
+use perfdrop::{import::DESCRIPTIONS, model::metric};
 
 #[test]
 fn the_manual_lists_the_catalogue() {
-    let rows = METRICS
+    let rows = metric::ALL
         .iter()
         .map(|it| {
             format!(
@@ -19,5 +19,18 @@ fn the_manual_lists_the_catalogue() {
     assert!(
         manual.ends_with(&format!("|---|\n{rows}")),
         "docs/metrics.md should end with:\n{rows}"
+    );
+}
+
+#[test]
+fn the_manual_lists_the_formats() {
+    let rows = DESCRIPTIONS
+        .iter()
+        .map(|it| format!("| {} | `{}` | {} |\n", it.name, it.command, it.reads))
+        .join("");
+    let manual = std::fs::read_to_string("docs/formats.md").unwrap();
+    assert!(
+        manual.contains(&format!("|---|\n{rows}\n")),
+        "docs/formats.md should hold:\n{rows}"
     );
 }

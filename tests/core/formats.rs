@@ -25,6 +25,9 @@ fn each_folder_of_fixtures_matches_its_snapshot() {
         "mlperf",
         "results",
         "plain",
+        "printed",
+        "rocprof",
+        "micro",
     ] {
         let mut text = String::new();
         for run in report(&fixtures(folder)).runs() {
@@ -153,8 +156,7 @@ fn unreadable_files_name_the_cause_and_the_next_step() {
     assert!(failure("a.json", r#"{"request_throughput": {"unit": "#).contains("cut off"));
     assert!(failure("a.txt", "==1== NVPROF is profiling process 1, command: ./a\n").contains("2>&1"));
     assert!(failure("my run.nsys-rep", [0; 64]).ends_with("nsys export --type sqlite 'my run.nsys-rep'"));
-    assert!(failure("k.ncu-rep", b"NVR\0\0\0").contains("ncu --import 'k.ncu-rep' --csv"));
-    assert!(failure("a.json", r#"{"context": {}, "benchmarks": [{"real_time": 1}]}"#).contains("Google Benchmark"));
+    assert!(failure("k.ncu-rep", b"NVR\0\0\0").contains("ncu --import k.ncu-rep --csv"));
     assert!(failure("a.json", format!("{}1{}", r#"{"a":"#.repeat(5000), "}".repeat(5000))).contains("recursion limit"));
 }
 

@@ -5,6 +5,8 @@
 //! or a heading, which the [`Preamble`] keeps for the next result. If no result is found, the text is tried as JSON and
 //! as a table.
 
+use itertools::Itertools;
+
 use super::{
     documents::Documents,
     marks::{MARKS, Sign},
@@ -29,12 +31,14 @@ const MAX_WRITERS: usize = 4096;
 
 pub struct Log {
     input: Input,
-    /// The scanners of each rank or container.
+    /// The scanners of each rank or container, the latest to find its mark first.
     writers: Map<String, Vec<Started>>,
     /// How many of them need every line.
     listening: usize,
     preamble: Preamble,
     lines: u32,
+    /// Without any, carriage returns are what ends its lines.
+    has_line_feeds: bool,
     /// The text so far, while it may yet be a table or JSON.
     kept: Option<String>,
     /// A profiler said that the program did not end well.
@@ -47,6 +51,7 @@ struct Started {
     /// Its form's place among all forms.
     form: usize,
     scanner: Box<dyn Scanner>,
+    first_line: u32,
     /// The last line that it was given, and the last that it claimed.
     seen: u32,
     claimed: Option<u32>,
@@ -101,6 +106,7 @@ impl Log {
             listening: 0,
             preamble: Preamble::default(),
             lines: 0,
+            has_line_feeds: false,
             kept: Some(String::new()),
             crash: None,
             unread: None,
@@ -124,8 +130,8 @@ impl Log {
         }
     }
 
-    /// A carriage return by itself ends a line too, as in a progress bar, but does not count as one.
-    fn scan_lines(&mut self, text: &str) {
+    /// Text before a lone carriage return is a progress bar, which is looked at only if it has a mark.
+    fn scan_lines(&mut self, text: &str, supply: Supply) {
         let bytes = text.as_bytes();
         let unfinished_end = (!text.is_empty() && !text.ends_with(['\n', '\r'])).then_some(text.len());
         // Where the next mark starts. It is looked for only once a line is not needed anyway.
@@ -141,11 +147,12 @@ impl Log {
                     < end
             };
             let is_half_a_break = follows_return && line.is_empty();
-            if !is_half_a_break
-                && (self.listening > 0 || self.preamble.is_listening() || may_be_title(line) || has_mark())
-            {
+            let is_needed = || self.listening > 0 || self.preamble.is_listening() || may_be_title(line);
+            let is_progress = || self.has_line_feeds && is_overwritten(&text[end..], supply);
+            if !is_half_a_break && (is_needed() && !is_progress() || has_mark()) {
                 self.scan(line, end == text.len());
             }
+            self.has_line_feeds |= bytes.get(end) == Some(&b'\n');
             start = end + 1;
         }
     }
@@ -190,6 +197,7 @@ impl Log {
                             scanners.push(Started {
                                 form,
                                 scanner,
+                                first_line: line.number,
                                 seen: 0,
                                 claimed: None,
                                 cut_at: None,
@@ -198,6 +206,8 @@ impl Log {
                         });
                     let started = &mut scanners[at];
                     if started.seen != line.number && started.offer(line, &mut self.preamble, &mut self.listening) {
+                        // A scanner that still waits for more of an earlier result must not get the new one's lines first.
+                        scanners[..=at].rotate_right(1);
                         return;
                     }
                 }
@@ -250,6 +260,14 @@ impl Log {
     }
 }
 
+/// Whether a line is written over, given the text from its end on.
+fn is_overwritten(from_its_end: &str, supply: Supply) -> bool {
+    match from_its_end.trim_start_matches('\r').as_bytes().first() {
+        Some(next) => *next != b'\n',
+        None => supply == Supply::MoreToCome,
+    }
+}
+
 fn has_json(text: &str) -> bool {
     text.lines()
         .any(|line| line.starts_with('{') && starts_document(line.as_bytes()) || line == "[")
@@ -261,12 +279,12 @@ impl Reader for Log {
             Supply::Ended => text,
             Supply::MoreToCome => {
                 // A carriage return at the very end may be half of a line break.
-                let last_break = memchr::memrchr2(b'\n', b'\r', text.strip_suffix('\r').unwrap_or(text).as_bytes());
+                let last_break = memchr::memrchr2(b'\n', b'\r', text.trim_end_matches('\r').as_bytes());
                 &text[..last_break.map_or(0, |end| end + 1)]
             }
         };
         self.keep(whole_lines);
-        self.scan_lines(whole_lines);
+        self.scan_lines(whole_lines, supply);
         Ok(whole_lines.len())
     }
 
@@ -274,7 +292,8 @@ impl Reader for Log {
         let mut runs = Vec::new();
         let mut suspicion = None;
         let mut refusal = self.unread.map(|advice| Refusal::Unrelated(advice.into()));
-        for started in std::mem::take(&mut self.writers).into_values().flatten() {
+        let writers = std::mem::take(&mut self.writers).into_values();
+        for started in writers.flat_map(|scanners| scanners.into_iter().sorted_by_key(|started| started.first_line)) {
             match started.finish() {
                 Ok(found) => runs.extend(found),
                 Err(weak @ Refusal::Garbled(_)) => suspicion = Some(weak),

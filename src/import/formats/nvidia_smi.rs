@@ -213,7 +213,7 @@ fn reading(cell: &str) -> Option<f64> {
 impl Samples {
     fn row(&mut self, line: &Line<'_>) -> Option<()> {
         let table = self.table.as_ref()?;
-        // A time stamp at the start of a row is its first cell, unless a logger put it there.
+
         let mut add = |text: &str| match &mut self.csv {
             Some(csv) => self.gpus.add(table, &csv.split(text)),
             None => {
@@ -221,7 +221,7 @@ impl Samples {
                 self.gpus.add(table, &words).filter(|()| words.len() == table.width)
             }
         };
-        add(line.text).or_else(|| add(line.whole).filter(|()| line.whole != line.text))
+        add(line.text).or_else(|| add(with_own_stamp(line)?))
     }
 
     fn open(&mut self, text: &str) -> Option<()> {
@@ -240,6 +240,18 @@ impl Samples {
     }
 }
 
+/// A row with the time stamp that is its first cell, and that was taken for a logger's.
+fn with_own_stamp<'a>(line: &Line<'a>) -> Option<&'a str> {
+    let prefix = line.whole.strip_suffix(line.text)?.trim_end();
+    let clock = prefix
+        .rfind(|c: char| !c.is_ascii_digit() && !":.,".contains(c))
+        .map_or(0, |before| before + 1);
+    let day = clock
+        .checked_sub("2026/01/31 ".len())
+        .filter(|day| prefix.as_bytes()[day + 4] == b'/');
+    line.whole.get(day.unwrap_or(clock)..)
+}
+
 /// A query for one field has no separator.
 fn headings_are_one(text: &str) -> bool {
     text.contains(['[', '.'])
@@ -248,10 +260,12 @@ fn headings_are_one(text: &str) -> bool {
 impl Scanner for Samples {
     fn line(&mut self, line: &Line<'_>, _: &mut Preamble) -> bool {
         let may_be_header = || {
-            line.whole.trim_start().starts_with('#')
+            let text = line.text.to_ascii_lowercase();
+            let is_dmon = line.whole.contains('#') && text.contains("gpu");
+            is_dmon
                 || ["utilization.", "memory.", "power.", "temperature.", "clocks."]
                     .iter()
-                    .any(|field| line.text.to_ascii_lowercase().contains(field))
+                    .any(|field| text.contains(field))
         };
         self.row(line).is_some() || may_be_header() && self.open(line.text).is_some()
     }

@@ -48,7 +48,8 @@ struct Table {
     rate: usize,
     /// What its runs have in common.
     common: Run,
-    repetitions: f64,
+    /// As the command gives them.
+    repetitions: Option<f64>,
 }
 
 /// The name that llama-bench's JSON has for a column.
@@ -84,11 +85,15 @@ impl Table {
         }
         // One repetition prints a deviation of 0.
         if figure(deviation) > Some(0.0) {
-            run.add(Record::new(
-                Tag::avg(metric::SAMPLE_COUNT),
-                self.repetitions,
-                "the command's -r, or its default",
-            ));
+            let count = self.repetitions.unwrap_or(USUAL_REPETITIONS);
+            run.add(Record {
+                estimated: self.repetitions.is_none(),
+                ..Record::new(
+                    Tag::avg(metric::SAMPLE_COUNT),
+                    count,
+                    "the command's -r, or its default",
+                )
+            });
         }
         run.set(key::TEST, test);
         for (key, cell) in self.keys.iter().zip(cells).filter(|(key, _)| !key.is_empty()) {
@@ -122,7 +127,7 @@ impl Tables {
             test,
             rate,
             common,
-            repetitions: repetitions.unwrap_or(USUAL_REPETITIONS),
+            repetitions,
         });
         self.dated = self.runs.len();
         Some(())

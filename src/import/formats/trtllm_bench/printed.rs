@@ -183,7 +183,8 @@ impl Scanner for Results {
         self.open_at
             .take_if(|last| line.number - *last > MOST_OTHER_LINES || text.starts_with("```"));
         // Its own titles are no headings for the next result.
-        is_own || self.open_at.is_some() && text.starts_with(['=', '-'])
+        let is_a_title = text.starts_with("= ") || text.starts_with("-- ") || text.chars().all(|c| c == '=');
+        is_own || self.open_at.is_some() && is_a_title
     }
 
     fn is_listening(&self) -> bool {

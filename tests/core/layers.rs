@@ -1,0 +1,122 @@
+//! No files of the reading layers import each other in a circle.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    path::Path,
+};
+
+use syn::{UseTree, visit::Visit};
+
+/// Such as `crate::import::formats::vllm`.
+type Module = Vec<String>;
+
+/// The paths that a file names, made absolute.
+#[derive(Default)]
+struct Names {
+    /// With any inline module that the visit is in.
+    within: Module,
+    paths: Vec<Vec<String>>,
+    /// Where each name that the file imports, and so may pass on, comes from.
+    imported: BTreeMap<String, Vec<String>>,
+}
+
+impl Names {
+    fn absolute(&self, path: &[String]) -> Vec<String> {
+        let mut whole = self.within.clone();
+        for step in path {
+            match step.as_str() {
+                "crate" => whole.truncate(1),
+                "super" => drop(whole.pop()),
+                "self" => {}
+                _ => whole.push(step.clone()),
+            }
+        }
+        whole
+    }
+
+    fn add_tree(&mut self, tree: &UseTree, above: &[String]) {
+        let with = |name: &syn::Ident| [above, &[name.to_string()]].concat();
+        let path = match tree {
+            UseTree::Path(path) => return self.add_tree(&path.tree, &with(&path.ident)),
+            UseTree::Group(group) => return group.items.iter().for_each(|item| self.add_tree(item, above)),
+            UseTree::Name(name) => self.absolute(&with(&name.ident)),
+            UseTree::Rename(rename) => self.absolute(&with(&rename.ident)),
+            UseTree::Glob(_) => self.absolute(above),
+        };
+        self.imported.insert(path.last().unwrap().clone(), path.clone());
+        self.paths.push(path);
+    }
+}
+
+impl Visit<'_> for Names {
+    fn visit_item_use(&mut self, item: &syn::ItemUse) {
+        self.add_tree(&item.tree, &[]);
+    }
+
+    fn visit_item_mod(&mut self, item: &syn::ItemMod) {
+        self.within.push(item.ident.to_string());
+        syn::visit::visit_item_mod(self, item);
+        self.within.pop();
+    }
+
+    fn visit_visibility(&mut self, _: &syn::Visibility) {}
+
+    fn visit_path(&mut self, path: &syn::Path) {
+        let steps: Vec<String> = path.segments.iter().map(|segment| segment.ident.to_string()).collect();
+        if steps.len() > 1 {
+            self.paths.push(self.absolute(&steps));
+        }
+        syn::visit::visit_path(self, path);
+    }
+}
+
+fn read_modules() -> BTreeMap<Module, Names> {
+    let mut modules = BTreeMap::new();
+    for layer in ["import", "source", "model"] {
+        let files = crate::support::files(Path::new("src").join(layer));
+        for (path, bytes) in files.into_iter().filter(|(path, _)| path.ends_with(".rs")) {
+            let steps = path.trim_end_matches(".rs").trim_end_matches("/mod").split('/');
+            let module: Module = ["crate"].into_iter().chain(steps).map(Into::into).collect();
+            let mut names = Names {
+                within: module.clone(),
+                ..Names::default()
+            };
+            names.visit_file(&syn::parse_file(str::from_utf8(&bytes).unwrap()).unwrap());
+            modules.insert(module, names);
+        }
+    }
+    modules
+}
+
+/// The file that declares what a path names, behind any that only pass it on.
+fn home<'a>(modules: &'a BTreeMap<Module, Names>, path: &[String]) -> Option<&'a Module> {
+    let (module, names) = (1..=path.len())
+        .rev()
+        .find_map(|length| modules.get_key_value(&path[..length]))?;
+    match path.get(module.len()).and_then(|name| names.imported.get(name)) {
+        Some(origin) if origin.len() > module.len() && modules.contains_key(&origin[..=module.len()]) => {
+            home(modules, origin)
+        }
+        _ => Some(module),
+    }
+}
+
+#[test]
+fn no_files_import_each_other_in_a_circle() {
+    let modules = read_modules();
+    let mut needs: BTreeMap<&Module, BTreeSet<&Module>> = BTreeMap::new();
+    for (module, names) in &modules {
+        let homes = names.paths.iter().filter_map(|path| home(&modules, path));
+        needs.insert(module, homes.filter(|home| *home != module).collect());
+    }
+    assert!(needs.values().map(BTreeSet::len).sum::<usize>() > 500);
+    // Files that need none of the rest are taken away, until only circles and their users are left.
+    while let Some(free) = needs
+        .iter()
+        .find(|(_, needed)| needed.iter().all(|module| !needs.contains_key(module)))
+    {
+        needs.remove(*free.0);
+    }
+    let left: Vec<String> = needs.keys().map(|module| module.join("::")).collect();
+    assert!(left.is_empty(), "a circle is among {left:#?}");
+}

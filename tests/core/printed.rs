@@ -1,0 +1,149 @@
+//! What tools print, and tables that are not CSV.
+
+use itertools::Itertools;
+use perfdrop::{analysis::gate::Outcome, report::Report};
+use rust_xlsxwriter::{ExcelDateTime, Format, Workbook};
+use serde_json::json;
+
+use crate::support::*;
+
+fn printed(name: &str) -> String {
+    String::from_utf8(fixtures(&format!("printed/{name}")).remove(0).1).unwrap()
+}
+
+fn figures(report: &Report) -> Vec<String> {
+    let of_run = |line: &String| line.rsplit(" | ").next().unwrap().to_owned();
+    content(report).iter().map(of_run).sorted().collect()
+}
+
+#[test]
+fn output_reads_the_same_in_a_page_and_behind_prefixes() {
+    for (path, bytes) in fixtures("printed") {
+        let text = String::from_utf8(bytes).unwrap();
+        let behind = |prefix: &str| text.lines().map(|line| format!("{prefix}{line}\n")).join("");
+        let variants = [
+            format!("Results of Monday.\n\n```\n{text}```\n\n| a | b |\n|---|---|\n| 1 | 2 |\n"),
+            behind("    "),
+            behind("> "),
+            behind("2026-03-01T10:00:00.1234567Z "),
+            behind("[1,0]<stdout>:"),
+            behind("\x1b[32m"),
+            format!("{}{text}", "INFO loading shard\r".repeat(9000) + "\n"),
+        ];
+        for (at, variant) in variants.iter().enumerate() {
+            assert_eq!(figures(&read(variant)), figures(&read(&text)), "{path}, variant {at}");
+        }
+    }
+}
+
+#[test]
+fn one_log_may_hold_the_output_of_every_tool() {
+    // All the samples of nvidia-smi in a file are one run.
+    let texts = fixtures("printed")
+        .into_iter()
+        .filter(|(path, _)| !path.ends_with("dmon.txt"))
+        .map(|(_, bytes)| String::from_utf8(bytes).unwrap())
+        .collect_vec();
+    let apart = texts
+        .iter()
+        .flat_map(|text| figures(&read(text)))
+        .sorted()
+        .collect_vec();
+    assert_eq!(figures(&read(texts.join("\n"))), apart);
+}
+
+#[test]
+fn each_block_takes_the_settings_above_it_and_no_earlier_ones() {
+    let first = printed("vllm-serve.log");
+    let second = first
+        .replace("concurrency 8", "concurrency 16")
+        .replace("concurrency: 8", "concurrency: 16");
+    let bare = &first[first.find("====").unwrap()..].replace("640.00", "650.00");
+    let report = read(format!("{first}{second}{bare}"));
+    let setting = |key: &str| {
+        report
+            .runs()
+            .iter()
+            .map(|run| run.dimension(key).unwrap_or_default().as_str())
+            .collect_vec()
+    };
+    assert_eq!(setting("concurrency"), ["8", "16", ""]);
+    assert_eq!(setting("model"), ["demo/tiny", "demo/tiny", ""]);
+}
+
+#[test]
+fn a_printed_result_joins_its_json_in_either_order_and_no_other() {
+    let log = file("out/run.log", printed("vllm-serve.log"));
+    let saved = |rate: f64| {
+        let result = json!({
+            "backend": "vllm", "model_id": "demo/tiny", "num_prompts": 40, "completed": 40, "max_concurrency": 8, "duration": 4.0012,
+            "total_input_tokens": 5120, "total_output_tokens": 2560, "request_throughput": 9.997, "output_throughput": rate,
+            "median_ttft_ms": 80.004,
+        });
+        file("out/result.json", result.to_string())
+    };
+    for files in [[log.clone(), saved(639.998)], [saved(639.998), log.clone()]] {
+        let joined = report(&files);
+        let [run] = joined.runs() else {
+            panic!("{:?}", content(&joined))
+        };
+        assert_eq!(value(run, "output_token_throughput_avg"), Some(639.998));
+        assert_eq!(run.dimension("input_length").unwrap(), "128");
+    }
+    assert_eq!(report(&[log, saved(655.0)]).runs().len(), 2);
+}
+
+#[test]
+fn the_spread_of_one_run_is_its_noise() {
+    let timed = |mean: f64, spread: f64| {
+        let stats = json!({ "mean": mean, "stddev": spread, "rounds": 10 });
+        read(json!({ "machine_info": {}, "benchmarks": [{ "name": "test_a", "stats": stats }] }).to_string())
+    };
+    let outcome = |spread: f64| gate(&against(timed(1.0, spread), timed(1.2, spread))).outcome();
+    assert_eq!(outcome(0.01), Outcome::Failed);
+    assert_ne!(outcome(0.5), Outcome::Failed);
+}
+
+#[test]
+fn repetitions_of_google_benchmark_are_repeats() {
+    let report = report(&fixtures("micro/google-benchmark.json"));
+    assert_eq!(
+        report.design().points.iter().map(|point| point.runs.len()).max(),
+        Some(2)
+    );
+}
+
+#[test]
+fn a_tools_output_that_we_cannot_follow_is_declined_by_name() {
+    let pmon = "# gpu    pid  type    sm   mem   command\n# Idx      #   C/G     %     %   name\n    0   4100     C    90    40   python\n";
+    assert!(failure("a.txt", pmon).contains("pmon"));
+    assert!(failure("a.txt", "Benchmark 1: ./a\n  Time (mean ± σ):  5.0 ms ± 0.1 ms\n").contains("--export-json"));
+    assert!(
+        failure(
+            "a.csv",
+            "2026/03/01 10:00:00.000, 0, 80 %, 1024 MiB\n2026/03/01 10:00:01.000, 0, 90 %, 1024 MiB\n"
+        )
+        .contains("no header row")
+    );
+}
+
+#[test]
+fn a_workbook_reads_as_its_csv_does() {
+    let mut workbook = Workbook::new();
+    let sheet = workbook.add_worksheet();
+    sheet.write(0, 0, "Results of Monday").unwrap();
+    sheet
+        .write_row(2, 1, ["model", "date", "concurrency", "latency (ms)"])
+        .unwrap();
+    for (row, (model, latency)) in (3..).zip([("tiny", 12.5), ("small", 1234.567)]) {
+        let day = ExcelDateTime::from_ymd(2026, 3, 1).unwrap();
+        sheet.write(row, 1, model).unwrap();
+        sheet
+            .write_with_format(row, 2, &day, &Format::new().set_num_format("dd.mm.yyyy"))
+            .unwrap();
+        sheet.write_row(row, 3, [8.0, latency]).unwrap();
+    }
+    let csv = "model,date,concurrency,latency (ms)\ntiny,2026-03-01,8,12.5\nsmall,2026-03-01,8,1234.567\n";
+    let bytes = workbook.save_to_buffer().unwrap();
+    assert_eq!(content(&report(&[file("runs.xlsx", bytes)])), content(&read(csv)));
+}
