@@ -11,8 +11,8 @@ use crate::{
     },
     model::{
         Family, Grade, Kind, Record, Run, Stat, Tag, key, metric,
+        privacy::key_of_heading,
         unit::{split_heading, split_quantity},
-        words::snake_case,
     },
     source::json::{Json, Lookup},
 };
@@ -99,7 +99,7 @@ fn record(heading: &str, cell: &Json<'_>, gpu: Option<u16>) -> Option<Record> {
     // With several models, the combined value comes before the parts.
     let (combined, _) = split_quantity(text.split(", [").next()?);
     Some(Record::converted(
-        tag(&snake_case(name)).on(gpu),
+        tag(&key_of_heading(name)).on(gpu),
         combined.parse().ok()?,
         unit?,
         heading,

@@ -6,7 +6,7 @@ use crate::{
         parts::mapping::SECONDS,
         refusal::Reading,
     },
-    model::{Input, Kind, Metric, Outcome, Run, Stat, Tag, key, metric, unit, words::snake_case},
+    model::{Input, Kind, Metric, Outcome, Run, Stat, Tag, key, metric, privacy::key_of_heading, unit},
     source::json::{Json, Lookup},
 };
 
@@ -68,7 +68,7 @@ fn describe(run: &mut Run, state: &Json<'_>, devices: &[Json<'_>]) {
         if let (Some(name), Some(value)) = (axis.text_at("name"), axis.text_at("value")) {
             // A float is written with seventeen digits.
             let value = value.parse::<f64>().map_or(value, |number| number.to_string().into());
-            run.set_setting(snake_case(&name), &value);
+            run.set_setting(key_of_heading(&name), &value);
         }
     }
 }

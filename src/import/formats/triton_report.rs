@@ -14,7 +14,7 @@ use crate::{
         parts::preamble::{Block, Preamble},
         refusal::Refusal,
     },
-    model::{Kind, Level, Record, Run, Tag, key, privacy, unit::split_heading, words::snake_case},
+    model::{Kind, Level, Record, Run, Tag, key, privacy::key_of_heading, unit::split_heading},
     source::{
         cells::{cut_at, ends_of, spaced},
         number,
@@ -126,9 +126,9 @@ impl Table {
                 .filter(|(_, (heading, _))| *heading != "...")
             {
                 if column < settings {
-                    run.set_setting(snake_case(heading), cell);
+                    run.set_setting(key_of_heading(heading), cell);
                 } else if let Some(value) = number::printed(cell) {
-                    run.add(record(&privacy::without_secrets(heading), value));
+                    run.add(record(heading, value));
                 }
             }
             runs.push(run);
@@ -150,7 +150,7 @@ fn record(heading: &str, value: f64) -> Record {
         (name, Some(unit)) if is_a_unit(unit) => (name, unit),
         _ => (heading, ""),
     };
-    Record::converted(Tag::parse(&snake_case(name)), value, unit, heading)
+    Record::converted(Tag::parse(&key_of_heading(name)), value, unit, heading)
 }
 
 impl Scanner for Reports {

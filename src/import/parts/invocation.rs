@@ -4,7 +4,7 @@
 
 use super::settings::{Place, Setting, set_all};
 use crate::{
-    model::{Run, words::shell_words},
+    model::{Run, privacy, words::shell_words},
     source::json::{self, Json},
 };
 
@@ -65,7 +65,7 @@ impl Invocation {
         let (before, arguments) = text.split_at(at + text[at..].find(char::is_whitespace)?);
         let mut earlier = before.split_whitespace();
         let program = earlier.next_back()?.rsplit(['/', '\'', '`']).next()?;
-        let words = shell_words(without_closing_quote(arguments));
+        let words = shell_words(&privacy::without_secrets(without_closing_quote(arguments)));
         let subcommands = words
             .iter()
             .take_while(|word| word.chars().all(char::is_alphabetic))

@@ -3,6 +3,7 @@
 use crate::{
     model::{
         Grade, Metric, Record, Run, Stat, Status, Sym, Tag, catalogue, key, metric,
+        privacy::key_of_heading,
         words::{is_listed, snake_case},
     },
     source::json::{Json, Lookup},
@@ -58,7 +59,7 @@ pub fn read_block(run: &mut Run, name: &str, unit: &str, gpu: Option<u16>, block
     if name.ends_with("_timestamp") || name.ends_with("Timestamp") {
         return;
     }
-    let metric = known_metric(name).map_or_else(|| Sym::from(snake_case(name)), Sym::from);
+    let metric = known_metric(name).map_or_else(|| Sym::from(key_of_heading(name)), Sym::from);
     // GenAI-Perf's PCIe rates are divided by 1,024.
     let unit = if unit == "KB/s" { "KiB/s" } else { unit };
     for (word, value) in block.members() {

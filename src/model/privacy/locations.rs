@@ -74,7 +74,11 @@ pub fn locate(text: &str, wording: Wording) -> Vec<Located> {
             continue;
         }
         match whole_word(text, start..start + word.trim_end_matches(['.', ':']).len()) {
-            Some(located) => found.push(located),
+            Some(located) => {
+                // A host may stand before a path, as in `10.0.0.7:/data`.
+                locate_parts(text, &text[start..located.range.start], wording, &mut found);
+                found.push(located);
+            }
             None => locate_parts(text, word, wording, &mut found),
         }
     }

@@ -6,12 +6,14 @@
 //!   Its owner sees it, and others do only if the owner ticks it.
 //! - Text that must travel, such as the name of a range or a notice, loses its addresses and paths ([`locate`]).
 
+mod heading;
 mod keys;
 mod locations;
 mod plain;
 mod secrets;
 mod tokens;
 
+pub use heading::key_of_heading;
 pub use keys::{is_secret, may_be_secret, names_someone};
 pub use locations::{Located, Location, Wording, host_in_trace_name, is_folder_of_homes, locate};
 pub use plain::{is_private, is_prose};

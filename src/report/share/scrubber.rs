@@ -190,7 +190,11 @@ fn is_ours(Piece { place, text }: Piece) -> bool {
                     && (keys::find(&text).is_some() || keys::is_neutral(&text));
                 is_known_key || catalogue::find(&text).is_some() || unit::canonical(&text).is_some()
             }
-            Place::Kernel(category) => text == UNPRINTED_ROW || !category.is_kernel() && text.len() < 40,
+            Place::Kernel(category) => {
+                // Such as `[CUDA memcpy HtoD]`.
+                let is_only_words = text.chars().all(|c| c.is_ascii_alphabetic() || " []".contains(c));
+                text == UNPRINTED_ROW || !category.is_kernel() && is_only_words && text.len() < 30
+            }
             Place::Range => text == STEP_ROW,
             Place::File | Place::Notice | Place::Remark => false,
         }

@@ -15,7 +15,7 @@ use crate::{
         },
         refusal::Refusal,
     },
-    model::{Level, Record, Run, Stat, Sym, Tag, key, metric, unit, words::snake_case},
+    model::{Level, Record, Run, Stat, Sym, Tag, key, metric, privacy::key_of_heading, unit},
     source::{
         cells::{boxed, is_rule},
         number,
@@ -167,7 +167,7 @@ impl Row {
     }
 
     fn metric(&self) -> Sym {
-        statistics::known_metric(self.name()).map_or_else(|| snake_case(self.name()).into(), Sym::from)
+        statistics::known_metric(self.name()).map_or_else(|| key_of_heading(self.name()).into(), Sym::from)
     }
 
     /// `None` where the label was cut too short to tell what the figures are.

@@ -9,7 +9,7 @@ use crate::{
         parts::{preamble::Preamble, settings::setting},
         refusal::Refusal,
     },
-    model::{Record, Run, Stat, Tag, key, metric, words::snake_case},
+    model::{Record, Run, Stat, Tag, key, metric, privacy::key_of_heading},
     source::{
         cells::{boxed, is_rule},
         json::Lookup,
@@ -63,7 +63,7 @@ fn key_of(heading: &str) -> String {
         "nkvo" => "no_kv_offload",
         "sm" => "split_mode",
         "ts" => "tensor_split",
-        _ => return snake_case(heading),
+        _ => return key_of_heading(heading),
     }
     .into()
 }

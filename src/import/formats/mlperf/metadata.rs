@@ -7,7 +7,7 @@ use crate::{
         parts::settings::{Setting, own_setting, set_all, setting},
         refusal::Reading,
     },
-    model::{Input, Level, Outcome, Run, Status, Tag, key, words::snake_case},
+    model::{Input, Level, Outcome, Run, Status, Tag, key, privacy::key_of_heading},
     source::json::{Json, Lookup},
 };
 
@@ -98,7 +98,7 @@ fn read_verdicts(run: &mut Run, metadata: &Json<'_>) {
     for score in metadata.items_at("accuracy") {
         if let (Some(name), Some(value)) = (score.text_at("name"), score.number_at("value")) {
             run.measure(
-                Tag::parse(&format!("accuracy_{}", fields::key_of_heading(&name, snake_case))),
+                Tag::parse(&format!("accuracy_{}", key_of_heading(&name))),
                 value,
                 "accuracy",
             );

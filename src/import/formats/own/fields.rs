@@ -5,8 +5,7 @@ use crate::{
     model::{
         Family, Grade, Key, Kind, Level, Metric, Record, Run, Status, Sym, Tag, catalogue, dimension,
         memo::{Memory, remembered},
-        privacy::{self, Wording},
-        unit,
+        privacy, unit,
         words::{is_listed, key_words},
     },
     source::json::{Json, Lookup},
@@ -47,16 +46,6 @@ pub fn is_label_text(text: &str) -> bool {
         return is_date || text.len() > 1 && text.starts_with('0');
     }
     text.len() >= 7 && text.contains('e') && text.bytes().all(|byte| byte.is_ascii_hexdigit())
-}
-
-/// A heading in the spelling of a key. One that holds a path or an address keeps its own, by which sharing knows it.
-pub fn key_of_heading(heading: &str, respell: fn(&str) -> String) -> String {
-    let heading = privacy::without_secrets(heading);
-    if privacy::locate(&heading, Wording::Identifier).is_empty() {
-        respell(&heading)
-    } else {
-        heading.into()
-    }
 }
 
 /// A record under the key, which is taken for a metric of the catalogue only where its unit leaves no doubt.

@@ -5,8 +5,8 @@ use crate::{
     import::refusal::Refusal,
     model::{
         Level, Notice, Run, Set, Source, Tag, date, dimension, privacy,
+        privacy::key_of_heading,
         unit::{self, Quantity},
-        words::snake_case,
     },
     source::sheet::Row,
 };
@@ -40,7 +40,7 @@ fn key(name: &str) -> String {
     if Tag::parse(&lower).known().is_some() {
         lower
     } else {
-        fields::key_of_heading(name, snake_case)
+        key_of_heading(name)
     }
 }
 
@@ -116,7 +116,7 @@ impl Columns {
             let unit = spelling.filter(|spelling| unit::canonical(spelling).is_some());
             let mut key = key(if unit.is_some() { name } else { heading });
             if !key.is_empty() && !taken.insert(key.clone()) {
-                key = format!("{key}_{}", unit.map_or((at + 1).to_string(), snake_case));
+                key = format!("{key}_{}", unit.map_or((at + 1).to_string(), key_of_heading));
             }
             let is_metric = holds_numbers(rows, at) && !fields::is_label_key(&key);
             columns.push(Column {

@@ -8,7 +8,7 @@ use crate::{
             settings::setting,
         },
     },
-    model::{Input, Kind, Metric, Run, Stat, Tag, key, metric, words::snake_case},
+    model::{Input, Kind, Metric, Run, Stat, Tag, key, metric, privacy::key_of_heading},
     source::json::{Json, Lookup},
 };
 
@@ -78,7 +78,7 @@ fn complete(row: &Json<'_>, _: &Input, run: &mut Run) {
         |heading: &str| heading.eq_ignore_ascii_case("Concurrency") || heading.eq_ignore_ascii_case("Request Rate");
     for (heading, value) in row.members().iter().take_while(|(heading, _)| !is_load(heading)) {
         if GPU_COLUMNS.iter().all(|column| column.heading != heading) {
-            run.set_setting(snake_case(heading), &value.text().unwrap_or_default());
+            run.set_setting(key_of_heading(heading), &value.text().unwrap_or_default());
         }
     }
     for column in &GPU_COLUMNS {
