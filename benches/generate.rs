@@ -1,5 +1,6 @@
 //! `generate KIND SIZE PATH` writes a made-up input for the benchmarks.
 //!
+//! A KIND such as `log:printed/trtexec.log` is that fixture inside a log.
 //! SIZE is megabytes, or the number of runs or names. Profiles print their exact kernel time in milliseconds.
 
 use std::{
@@ -136,6 +137,25 @@ fn aiperf(&Launch { id, call, duration, .. }: &Launch) -> String {
     )
 }
 
+/// One GPU of eight, sampled ten times a second.
+fn sample(&Launch { id, duration, .. }: &Launch) -> String {
+    let tenths = id / 8;
+    let clock = format!(
+        "{:02}:{:02}:{:02}.{}00",
+        tenths / 36_000 % 24,
+        tenths / 600 % 60,
+        tenths / 10 % 60,
+        tenths % 10
+    );
+    format!(
+        "2026/03/{:02} {clock}, {}, Made-up GPU 80GB, {} %, {duration} MiB, {}.25 W\n",
+        1 + tenths / 864_000,
+        id % 8,
+        scatter(id, 101),
+        70 + scatter(id, 600)
+    )
+}
+
 fn database(path: &Path, megabytes: f64) -> Done {
     let connection = rusqlite::Connection::open(path)?;
     connection.execute_batch(&format!(
@@ -185,6 +205,31 @@ fn lines(path: &Path, head: &str, count: u64, line: impl Fn(u64) -> String) -> D
         path,
         (0..count).fold(format!("{head}\n"), |text, id| text + &line(id) + "\n"),
     )?)
+}
+
+/// A server's log with a fixture a third of the way in, so that most of it passes a reader that has started.
+fn log(path: &Path, megabytes: f64, fixture: &str) -> Done {
+    let mut result = Some(fs::read_to_string(Path::new("tests/fixtures").join(fixture))?);
+    let mut text = String::new();
+    for id in 0.. {
+        let rate = scatter(id, 9000);
+        text += &match id % 4 {
+            0 => format!(
+                "INFO 03-01 10:00:00 [loggers.py:81] Engine 000: Avg prompt throughput: {rate}.5 tokens/s, Running: 8 reqs, GPU KV cache usage: 1.5%\n"
+            ),
+            1 => format!("(APIServer pid=71) INFO:     127.0.0.1:{rate} - \"POST /v1/completions HTTP/1.1\" 200 OK\n"),
+            2 => format!(" 45%|████▌     | {rate}/9000 [00:04<00:05,  9.91it/s]\r"),
+            _ => format!("[rank0]: step {id}, loss {rate}e-4, learning rate 3e-4\n"),
+        };
+        let done = text.len() as f64 / (megabytes * 1e6);
+        if done >= 1.0 {
+            break;
+        }
+        if done >= 0.33 && text.ends_with('\n') {
+            text += &result.take().unwrap_or_default();
+        }
+    }
+    Ok(fs::write(path, text)?)
 }
 
 fn main() -> Done {
@@ -255,6 +300,23 @@ fn main() -> Done {
                 (0..40).fold(row(it, "Duration"), |text, at| text + &row(it, &format!("Metric {at}")))
             })
         }
+        "rocprof-trace" => {
+            let head =
+                "\"Kind\",\"Agent_Id\",\"Kernel_Name\",\"Correlation_Id\",\"Start_Timestamp\",\"End_Timestamp\"\n";
+            fill(path, size, [head, ""], |it| {
+                format!(
+                    "\"KERNEL_DISPATCH\",1,\"{}\",{},{},{}\n",
+                    it.name,
+                    it.id,
+                    it.call,
+                    it.call + it.duration
+                )
+            })
+        }
+        "nvidia-smi" => {
+            let head = "timestamp, index, name, utilization.gpu [%], memory.used [MiB], power.draw [W]\n";
+            fill(path, size, [head, ""], sample)
+        }
         "nsys-sqlite" => database(path, size),
         "metadata" => metadata(path, size as u64),
         "runs-csv" => lines(
@@ -284,6 +346,7 @@ fn main() -> Done {
                 )
             },
         ),
+        _ if let Some(fixture) = kind.strip_prefix("log:") => log(path, size, fixture),
         _ => Err(format!("no generator for {kind}").into()),
     }
 }

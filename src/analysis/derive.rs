@@ -142,7 +142,7 @@ pub fn gpus(run: &Run) -> Vec<u16> {
     run.records
         .iter()
         .filter_map(|record| record.tag.gpu)
-        .sorted()
+        .sorted_unstable()
         .dedup()
         .collect()
 }

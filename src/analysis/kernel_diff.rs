@@ -89,14 +89,14 @@ pub fn diff(sides: &Sides<Vec<&Run>>) -> Vec<Row> {
         .iter()
         .filter(|row| uncut(&row.name).is_some())
         .map(|row| instance(&row.name))
-        .sorted()
+        .sorted_unstable()
         .collect();
     if !stems.is_empty() {
         // A cut can fall inside a word that `instance` would have rewritten, so a stem's last word is not compared.
         let stems: Vec<&str> = stems
             .iter()
             .map(|stem| stem.rfind([',', '<']).map_or(stem.as_str(), |end| &stem[..=end]))
-            .sorted()
+            .sorted_unstable()
             .collect();
         let stem = |name: String| {
             stems[..stems.partition_point(|stem| **stem <= *name)]

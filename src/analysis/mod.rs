@@ -37,7 +37,7 @@ pub fn group<'a>(runs: &[&'a Run], keys: &[Sym]) -> Vec<RunGroup<'a>> {
     for run in runs {
         groups.entry(run.values_of(keys)).or_default().push(run);
     }
-    groups.sort_by(|a, _, b, _| dimension::compare_rows(a, b));
+    groups.sort_unstable_by(|a, _, b, _| dimension::compare_rows(a, b));
     groups
         .into_iter()
         .map(|(values, runs)| RunGroup { values, runs })

@@ -89,7 +89,7 @@ impl Experiment {
     /// The levels that the runs have, in order, with a lack first.
     pub fn levels(&self, runs: &[&Run], key: Sym) -> Vec<Option<Sym>> {
         let mut levels = runs.iter().map(|run| self.level(run, key)).unique().collect_vec();
-        levels.sort_by(|a, b| dimension::compare_levels(*a, *b));
+        levels.sort_unstable_by(|a, b| dimension::compare_levels(*a, *b));
         levels
     }
 

@@ -23,7 +23,7 @@ mod registry;
 
 pub use dispatch::HEAD;
 pub use format::Description;
+pub use intake::{Indexed, Intake, needs_full_reader, read_bytes};
 #[cfg(feature = "full")]
-pub use intake::read_database;
-pub use intake::{Indexed, Intake, needs_full_reader, read_bytes, read_zip};
+pub use intake::{read_database, read_zip};
 pub use registry::DESCRIPTIONS;

@@ -22,7 +22,7 @@ pub fn experiment(design: &Design<'_>, runs: &[&Run]) -> String {
     for run in runs.iter().filter(|run| run.status != Status::Valid) {
         by_status.entry(run.status).or_default().push(run);
     }
-    by_status.sort_by_key(|status, _| (!status.is_broken(), *status));
+    by_status.sort_unstable_by_key(|status, _| (!status.is_broken(), *status));
     sentences.extend(by_status.iter().map(|(status, runs)| not_valid(*status, runs)));
     sentences.join(" ")
 }

@@ -43,7 +43,7 @@ impl Section {
         };
         let own = fates.iter().filter(|(piece, fate)| Self::of(**piece, **fate) == self);
         let mut pieces = own.map(|(piece, _)| *piece).filter(is_wanted).collect_vec();
-        pieces.sort_by(|a, b| {
+        pieces.sort_unstable_by(|a, b| {
             role(*a)
                 .cmp(role(*b))
                 .then_with(|| dimension::compare(&a.text, &b.text))

@@ -16,7 +16,7 @@ impl Report {
         for run in self.runs() {
             *kinds.entry(run.kind).or_default() += 1;
         }
-        kinds.sort_keys();
+        kinds.sort_unstable_keys();
         kinds
     }
 

@@ -146,14 +146,11 @@ pub fn words_then_rest<const N: usize>(mut line: &str) -> Option<([&str; N], &st
     Some((words, line.trim()))
 }
 
-/// The position of the first heading that is one of the names, whatever its unit.
+/// The position of the first heading that is one of the names, whatever its unit, and however it joins its words.
 pub fn column(header: &[&str], names: &[&str]) -> Option<usize> {
-    let is_named = |heading: &str, name: &str| {
-        split_heading(heading)
-            .0
-            .trim_end_matches('*')
-            .eq_ignore_ascii_case(name)
-    };
+    let letters = |text: &str| text.replace([' ', '_', '*'], "").to_ascii_lowercase();
+    let header: Vec<String> = header.iter().map(|heading| letters(split_heading(heading).0)).collect();
+    let is_named = |heading: &str, name: &str| heading == letters(name);
     names
         .iter()
         .find_map(|name| header.iter().position(|heading| is_named(heading, name)))

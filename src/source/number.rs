@@ -123,6 +123,29 @@ pub fn printed(text: &str) -> Option<f64> {
     text.parse().ok().or_else(localised).filter(|number| number.is_finite())
 }
 
+/// A whole number, exactly, even if a spreadsheet gave it groups or decimals. `None` where an exponent has lost digits.
+pub fn whole(text: &str) -> Option<i64> {
+    const EXACT: f64 = (1_u64 << 53) as f64;
+    if let Some(number) = digits(text.as_bytes()) {
+        return Some(number);
+    }
+    let decimal = match decimal_mark(text)? {
+        Mark::Unsure(sign) => sign.other(),
+        mark => mark.or(Decimal::Point),
+    };
+    let text = plain(text, decimal);
+    match text.split_once('.').unwrap_or((&text, "")) {
+        (whole, fraction) if fraction.bytes().all(|digit| digit == b'0') && !whole.contains(['e', 'E']) => {
+            whole.parse().ok()
+        }
+        _ => text
+            .parse::<f64>()
+            .ok()
+            .filter(|number| number.fract() == 0.0 && number.abs() < EXACT)
+            .map(|number| number as i64),
+    }
+}
+
 /// Digits alone, as an integer. Checking each step for overflow would cost a 128-bit product on wasm.
 pub fn digits(text: &[u8]) -> Option<i64> {
     if !(1..=19).contains(&text.len()) {

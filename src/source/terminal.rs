@@ -26,12 +26,14 @@ pub fn clean(line: &str) -> Cow<'_, str> {
     }
 }
 
-/// Text with the no-break spaces of web pages, and the full-width signs of East Asian keyboards, as ASCII.
+/// Text with the no-break spaces and curly quotes of web pages, and the full-width signs of East Asian keyboards, as ASCII.
 pub fn narrowed(text: &str) -> Cow<'_, str> {
     const FULL_WIDTH_OFFSET: u32 = 0xfee0;
     let narrow = |c: char| match c {
         '\u{a0}' | '\u{202f}' | '\u{3000}' => ' ',
         '！'..='～' => char::from((u32::from(c) - FULL_WIDTH_OFFSET) as u8),
+        '‘' | '’' => '\'',
+        '“' | '”' => '"',
         other => other,
     };
     if text.is_ascii() {

@@ -74,7 +74,7 @@ fn index(runs: &[Run]) -> Index {
         }
     }
     for saved in index.values_mut() {
-        saved.sort_by(|a, b| a.value.total_cmp(&b.value));
+        saved.sort_unstable_by(|a, b| a.value.total_cmp(&b.value));
     }
     index
 }

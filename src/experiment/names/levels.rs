@@ -280,7 +280,7 @@ fn unify_case(field: &mut Field) {
     // The last in order is that in lower case, whichever file came first.
     let spellings: Map<String, Sym> = distinct
         .iter()
-        .sorted()
+        .sorted_unstable()
         .map(|value| (value.to_lowercase(), *value))
         .collect();
     if spellings.len() < distinct.len() {

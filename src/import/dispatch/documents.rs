@@ -31,6 +31,26 @@ struct Objects {
     collected: Collected,
 }
 
+/// The reader of JSON that starts with `head`.
+pub fn reader_for(input: &Input, head: &str) -> Box<dyn Reader> {
+    for form in registry::forms() {
+        if let Form::Stream { recognises, start } = form
+            && recognises(head)
+        {
+            return start(input);
+        }
+    }
+    Box::new(Documents::new(input))
+}
+
+/// Reads the JSON that starts at `start` in a text that is at hand.
+pub fn read_all(text: &str, start: usize, input: &Input) -> Reading {
+    let mut reader = reader_for(input, &text[start..text.floor_char_boundary(start + HEAD)]);
+    // From its first line, so that messages have the right line numbers.
+    reader.read(text, Supply::Ended)?;
+    reader.finish()
+}
+
 impl Documents {
     pub fn new(input: &Input) -> Self {
         Self {
@@ -42,12 +62,6 @@ impl Documents {
             bytes: 0,
             looks_like_result: false,
         }
-    }
-
-    pub fn read_all(text: &str, input: &Input) -> Reading {
-        let mut documents = Box::new(Self::new(input));
-        documents.read(text, Supply::Ended)?;
-        documents.finish()
     }
 
     /// The runs of known formats, whatever else the text holds.

@@ -8,7 +8,7 @@
 use itertools::Itertools;
 
 use super::{
-    documents::Documents,
+    documents::{self, Documents},
     marks::{MARKS, Sign},
     objects::MAX_UNCLAIMED,
     table,
@@ -234,10 +234,11 @@ impl Log {
             let too_large = Refusal::too_large("As a table it", self.room());
             return Err(Refusal::Unrelated(format!("It holds no tool's output. {too_large}")));
         };
-        if !has_json(text) {
+        let Some(start) = start_of_json(text) else {
             return table::read(text, &self.input);
-        }
-        Documents::read_all(text, &self.input).or_else(|refusal| table::read(text, &self.input).map_err(|_| refusal))
+        };
+        documents::read_all(text, start, &self.input)
+            .or_else(|refusal| table::read(text, &self.input).map_err(|_| refusal))
     }
 
     fn complete(&self, mut runs: Vec<Run>) -> Vec<Run> {
@@ -252,7 +253,7 @@ impl Log {
         if let Some(text) = self
             .kept
             .as_ref()
-            .filter(|text| runs.iter().any(Run::was_printed) && has_json(text))
+            .filter(|text| runs.iter().any(Run::was_printed) && start_of_json(text).is_some())
         {
             runs.extend(Documents::known_runs(text, &self.input));
         }
@@ -268,9 +269,11 @@ fn is_overwritten(from_its_end: &str, supply: Supply) -> bool {
     }
 }
 
-fn has_json(text: &str) -> bool {
-    text.lines()
-        .any(|line| line.starts_with('{') && starts_document(line.as_bytes()) || line == "[")
+fn start_of_json(text: &str) -> Option<usize> {
+    let first = text
+        .lines()
+        .find(|line| starts_document(line.as_bytes()) && !line.starts_with("[]"))?;
+    Some(text.substr_range(first)?.start)
 }
 
 impl Reader for Log {
@@ -293,7 +296,11 @@ impl Reader for Log {
         let mut suspicion = None;
         let mut refusal = self.unread.map(|advice| Refusal::Unrelated(advice.into()));
         let writers = std::mem::take(&mut self.writers).into_values();
-        for started in writers.flat_map(|scanners| scanners.into_iter().sorted_by_key(|started| started.first_line)) {
+        for started in writers.flat_map(|scanners| {
+            scanners
+                .into_iter()
+                .sorted_unstable_by_key(|started| started.first_line)
+        }) {
             match started.finish() {
                 Ok(found) => runs.extend(found),
                 Err(weak @ Refusal::Garbled(_)) => suspicion = Some(weak),

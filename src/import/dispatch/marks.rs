@@ -18,8 +18,8 @@ const CRASHES: &[&str] = &[
     "The target application returned non-zero",
     "The target application terminated with signal",
 ];
-/// A colour code, a no-break space or a full-width colon may hide a mark until its line is cleaned.
-const DISGUISES: &[&str] = &["\x1b", "\u{a0}", "："];
+/// A colour code, a no-break space or a full-width sign may hide a mark until its line is cleaned.
+const DISGUISES: &[&str] = &["\x1b", "\u{a0}", "：", "（"];
 
 pub static MARKS: LazyLock<Marks> = LazyLock::new(Marks::new);
 

@@ -1,7 +1,7 @@
 //! What the start of a text says about its reader.
 
 use super::{
-    documents::{Documents, HEAD},
+    documents::{self, HEAD},
     log::Log,
     marks::MARKS,
 };
@@ -28,14 +28,7 @@ pub fn reader(input: &Input, head: &str) -> Result<Box<dyn Reader>, Refusal> {
     if start.split('"').nth(1) == Some("perfdrop") {
         return Ok(Box::<Stored>::default());
     }
-    let stream = registry::forms().find_map(|form| match form {
-        Form::Stream {
-            recognises,
-            start: begin,
-        } if recognises(start) => Some(begin(input)),
-        _ => None,
-    });
-    Ok(stream.unwrap_or_else(|| Box::new(Documents::new(input))))
+    Ok(documents::reader_for(input, start))
 }
 
 fn check_readable(input: &Input, head: &str) -> Result<(), Refusal> {

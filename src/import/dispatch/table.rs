@@ -8,7 +8,7 @@ use crate::{
         refusal::{Reading, Refusal},
         registry,
     },
-    model::{Input, Level, Notice},
+    model::{Input, Level, Notice, privacy::key_of_heading},
     source::{
         json::object,
         sheet::{Row, Sheet},
@@ -17,7 +17,7 @@ use crate::{
 
 pub fn read(text: &str, input: &Input) -> Reading {
     let mut sheet = Sheet::parse(text).ok_or_else(Refusal::unknown)?;
-    let form = recognise(&object(sheet.header().iter().map(|heading| (heading.as_str(), ""))));
+    let form = recognise_header(&mut sheet.rows[0].cells);
     let is_label = |heading: &str| is_label_heading(heading) || form.is_some_and(|form| (form.is_label)(heading));
     if let Err(ambiguous) = sheet.settle(is_label) {
         let is_meant = form.is_some() || input.is_named_as_data();
@@ -55,6 +55,26 @@ pub fn read(text: &str, input: &Input) -> Reading {
         }
     }
     Ok(outcome)
+}
+
+/// A tool's keys may have been tidied into words, such as `Model Name`. They are then spelt as keys again.
+fn recognise_header(header: &mut Vec<String>) -> Option<&'static format::Objects> {
+    let form_of = |header: &[String]| recognise(&object(header.iter().map(|heading| (heading.as_str(), ""))));
+    if let Some(form) = form_of(header) {
+        return Some(form);
+    }
+    // A unit in a heading makes it someone's own.
+    let as_key = |heading: &String| {
+        if heading.contains(['(', '[']) {
+            heading.clone()
+        } else {
+            key_of_heading(heading)
+        }
+    };
+    let keys: Vec<String> = header.iter().map(as_key).collect();
+    let form = form_of(&keys)?;
+    *header = keys;
+    Some(form)
 }
 
 fn read_known(form: &format::Objects, header: &[String], rows: &[&Row], input: &Input) -> Result<Collected, Refusal> {

@@ -75,7 +75,7 @@ fn describe(run: &mut Run, state: &Json<'_>, devices: &[Json<'_>]) {
 
 fn measure(run: &mut Run, summaries: &[Json<'_>]) {
     for summary in summaries {
-        let name = summary.text_at("tag").unwrap_or_default();
+        let name = summary.text_at("tag").unwrap_or_default().trim().to_lowercase();
         let item = summary
             .items_at("data")
             .iter()

@@ -136,7 +136,9 @@ impl Table {
             is_dmon,
         };
         // Beside columns of another kind, such a column is part of someone's own table.
-        let is_theirs = is_dmon || names.iter().all(is_a_query);
+        let others = names.iter().filter(|name| !is_a_query(name)).count();
+        let is_a_log_with_remarks = others == 1 && table.time.is_some();
+        let is_theirs = is_dmon || others == 0 || is_a_log_with_remarks;
         (is_theirs && table.fields.iter().any(|columns| !columns.is_empty())).then_some(table)
     }
 }

@@ -22,7 +22,7 @@ pub const FORMAT: Format = Format {
     },
     tools: &[TOOL],
     forms: &[Form::Printed(Printed {
-        marks: &["TotalDurationNs", "Start_Timestamp", "BeginNs"],
+        marks: MARKS,
         programs: &[],
         start: |input| {
             Box::new(Rocprof {
@@ -38,6 +38,13 @@ const TOOL: Tool = Tool {
     kind: Kind::Profile,
 };
 
+const MARKS: &[&str] = &[
+    "totaldurationns",
+    "total duration ns",
+    "start_timestamp",
+    "start timestamp",
+    "beginns",
+];
 /// What follows the name that one profile's files share.
 const FILE_KINDS: &[&str] = &[
     "kernel_",
@@ -196,6 +203,10 @@ impl Rows {
         let time = |column: usize| quantity::time(cells[column], Some(1.0));
         let calls = number::printed(cells[columns.calls])? as u64;
         let total = time(columns.total)?;
+        // A spreadsheet's own sum.
+        if name.eq_ignore_ascii_case("total") {
+            return Some(());
+        }
         if let Some(percent) = columns.percent.and_then(|column| number::printed(cells[column])) {
             self.shares.add(percent, 0.05, line);
         }
@@ -215,13 +226,18 @@ impl Rows {
 
     fn add_event(&mut self, cells: &[&str], columns: Trace) -> Option<()> {
         // As integers, since these times are past what a double holds exactly.
-        let start = number::digits(cells[columns.start].as_bytes())?;
-        let end = number::digits(cells[columns.end].as_bytes())?;
+        let start = number::whole(cells[columns.start]);
+        let end = number::whole(cells[columns.end]);
+        // A line of other output, or the next header, has no time at all.
+        start.or(end)?;
         let name = cells[self.name];
         if name == BARRIER {
             return Some(());
         }
-        let Ok(duration) = u64::try_from(end - start) else {
+        let Some(duration) = start
+            .zip(end)
+            .and_then(|(start, end)| u64::try_from(end.checked_sub(start)?).ok())
+        else {
             self.events.lose_work();
             return Some(());
         };
@@ -239,7 +255,7 @@ impl Rows {
         self.events.work(
             row,
             &Work {
-                start: gpu.and(Some(start)),
+                start: gpu.and(start),
                 duration,
                 ..Work::default()
             },
@@ -285,9 +301,7 @@ impl Scanner for Rocprof {
             return true;
         }
         let lower = line.text.to_ascii_lowercase();
-        let may_be_header = ["durationns", "_timestamp", "beginns"]
-            .iter()
-            .any(|mark| lower.contains(mark));
+        let may_be_header = MARKS.iter().any(|mark| lower.contains(mark));
         let table = may_be_header.then(|| Table::under(line.text, &self.file)).flatten();
         table.map(|table| self.tables.push(table)).is_some()
     }

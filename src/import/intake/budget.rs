@@ -23,8 +23,10 @@ pub enum Damage {
     CutTar,
     #[error(transparent)]
     TarHeader(#[from] DamagedHeader),
+    #[cfg(feature = "full")]
     #[error("The zip archive is cut off or corrupt")]
     Zip,
+    #[cfg(feature = "full")]
     #[error("It could not be unzipped ({0})")]
     ZipMember(#[from] zip::result::ZipError),
 }

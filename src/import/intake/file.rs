@@ -1,7 +1,7 @@
 //! Takes one file's bytes as they come, and routes them by what the first of them say.
 
 use std::{
-    io::{self, Cursor, Read, Seek, Write},
+    io::{self, Write},
     mem,
     rc::Rc,
 };
@@ -9,10 +9,10 @@ use std::{
 use flate2::write::MultiGzDecoder;
 
 use super::{
-    archive::{Opener, Sink, Tar, unzip},
+    archive::{Opener, Sink, Tar},
     budget::{Budget, Damage, MAX_DEPTH},
     entries::{damaged, refused},
-    indexed::{Indexed, read_held_database},
+    indexed::Indexed,
     text::Text,
     unopened::is_unopened,
 };
@@ -55,10 +55,11 @@ pub fn read_bytes(input: Input, bytes: &[u8]) -> Vec<Entry> {
     intake.finish()
 }
 
-pub fn read_zip(input: &Input, file: impl Read + Seek, length: u64) -> Vec<Entry> {
+#[cfg(feature = "full")]
+pub fn read_zip(input: &Input, file: impl io::Read + io::Seek, length: u64) -> Vec<Entry> {
     let nesting = Nesting::default();
     nesting.budget.supply(length);
-    unzip(input, file, &nesting.deeper())
+    super::zip::unzip(input, file, &nesting.deeper())
 }
 
 impl Nesting {
@@ -88,6 +89,7 @@ impl Opener for Nesting {
         Box::new(self.intake(input))
     }
 
+    #[cfg(feature = "full")]
     fn is_spent(&self) -> bool {
         self.budget.is_spent()
     }
@@ -221,13 +223,27 @@ impl Sink for Intake {
             State::Head(_) => Vec::new(),
             // Without its end it has no index.
             State::Held(..) if damage.is_some() => Vec::new(),
-            State::Held(Indexed::Zip, bytes) => unzip(&self.input, Cursor::new(bytes), &self.nesting.deeper()),
-            State::Held(Indexed::Sqlite, bytes) => read_held_database(&self.input, bytes),
+            State::Held(indexed, bytes) => self.read_held(indexed, bytes),
         };
         match damage {
             Some(damage) => damaged(&self.input, entries, damage),
             None => entries,
         }
+    }
+}
+
+impl Intake {
+    #[cfg(feature = "full")]
+    fn read_held(&self, indexed: Indexed, bytes: Vec<u8>) -> Vec<Entry> {
+        match indexed {
+            Indexed::Zip => super::zip::unzip(&self.input, io::Cursor::new(bytes), &self.nesting.deeper()),
+            Indexed::Sqlite => super::database::read_held(&self.input, bytes),
+        }
+    }
+
+    #[cfg(not(feature = "full"))]
+    fn read_held(&self, _: Indexed, _: Vec<u8>) -> Vec<Entry> {
+        super::entries::needs_full_reader(&self.input)
     }
 }
 

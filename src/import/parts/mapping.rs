@@ -158,10 +158,17 @@ impl Mapping {
             .collect()
     }
 
+    /// Whether a top-level key is one of the dimensions or figures.
+    pub fn reads(&self, key: &str) -> bool {
+        let dimensions = self.dimensions.iter().map(|setting| setting.paths);
+        let paths = dimensions.chain(self.figures.iter().map(|figure| figure.paths));
+        paths
+            .flat_map(|paths| paths.split('|'))
+            .any(|step| is_named_by(step, key))
+    }
+
     /// Keeps the top-level text that the lists do not mention: often all that tells two series apart.
     pub fn keep_other_text(&self, object: &Json<'_>, run: &mut Run, ignored: &[&str]) {
-        let mapped = self.paths().into_iter().flat_map(|paths| paths.split('|'));
-        let known: Vec<&str> = mapped.chain(ignored.iter().copied()).collect();
         // In a CSV file, numbers are text too.
         let is_all_text = object
             .members()
@@ -171,7 +178,7 @@ impl Mapping {
             let Json::Str(text) = value else { continue };
             let is_a_figure = is_all_text && value.number().is_some();
             let name = key.to_lowercase();
-            if !is_a_figure && !known.iter().any(|step| is_named_by(step, key)) && run.dimension(&name).is_none() {
+            if !is_a_figure && !self.reads(key) && !ignored.contains(&name.as_str()) && run.dimension(&name).is_none() {
                 run.set_setting(name, text);
             }
         }

@@ -43,7 +43,7 @@ impl Timeline {
                     .begin(start, running);
             }
         }
-        sweeps.sort_keys();
+        sweeps.sort_unstable_keys();
         sweeps.into_iter().map(|(gpu, sweep)| sweep.finish(gpu)).collect()
     }
 }

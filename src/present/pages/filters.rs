@@ -90,7 +90,7 @@ fn filter_options(report: &Report, runs: &[&Run]) -> Vec<(String, String)> {
             .take(MOST_VALUES + 1)
             .collect_vec();
         if values.len() <= MOST_VALUES {
-            values.sort_by(|a, b| crate::model::dimension::compare(a, b));
+            values.sort_unstable_by(|a, b| crate::model::dimension::compare(a, b));
             options.extend(values.iter().map(|value| {
                 (
                     format!("{key}={value}"),

@@ -134,7 +134,7 @@ fn categories(profile: &Profile, total: u64) -> Drawing {
     let times = Category::ALL
         .iter()
         .filter_map(|&category| Some((time(&|other| other == category)?, category)))
-        .sorted()
+        .sorted_unstable()
         .rev();
     let label = |category: Category| {
         if category == Category::Other {

@@ -228,7 +228,11 @@ fn busy_controls(run: &Run, gpus: &[u16]) -> Vec<Control> {
             &format!("Count GPU {gpu}"),
             Widget::Toggle(busy.contains(&gpu)),
             move |report, _| {
-                report.set_dimension(|run| run.id == id, "busy_gpus", &toggled.iter().sorted().join(","));
+                report.set_dimension(
+                    |run| run.id == id,
+                    "busy_gpus",
+                    &toggled.iter().sorted_unstable().join(","),
+                );
                 Ok(())
             },
         )

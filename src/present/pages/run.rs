@@ -123,7 +123,7 @@ fn records(sheet: &mut Sheet<'_>, run: &Run, id: &str, title: &str, records: &[&
     let stats: Vec<Stat> = records
         .iter()
         .map(|record| merged(record.tag.stat))
-        .sorted()
+        .sorted_unstable()
         .dedup()
         .collect();
     let mut seen = Set::default();
@@ -222,7 +222,7 @@ pub fn percentile_plot(metric: Metric, runs: &[(&str, usize, &Run)]) -> Option<D
         .iter()
         .flat_map(|(_, _, run)| run.records.iter().filter(on_axis))
         .map(|record| record.tag.stat)
-        .sorted()
+        .sorted_unstable()
         .dedup()
         .collect();
     let points = |run: &Run| {

@@ -44,10 +44,12 @@ struct Header<'a> {
 impl Table {
     /// The longest table of the text, if it has more rows than the delimited table that is its rival.
     pub fn find(text: &str, rival_rows: usize) -> Option<Self> {
-        if rival_rows >= ROWS_TO_JUDGE_BY || text.lines().nth(rival_rows).is_none() {
+        if rival_rows >= ROWS_TO_JUDGE_BY {
             return None;
         }
-        let mut tables = all_tables(&filled_lines(text));
+        let text = text.replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " ");
+        text.lines().nth(rival_rows)?;
+        let mut tables = all_tables(&filled_lines(&text));
         let longest = tables.iter().map(Vec::len).max().filter(|rows| *rows > rival_rows)?;
         let mut rows = tables.remove(tables.iter().position(|table| table.len() == longest)?);
         let mut next = None;
@@ -58,7 +60,7 @@ impl Table {
                 next = next.or(Some(table[0].line));
             }
         }
-        rows[1..].sort_by_key(|row| row.line);
+        rows[1..].sort_unstable_by_key(|row| row.line);
         Some(Self { rows, next })
     }
 }

@@ -26,7 +26,11 @@ impl Shape {
 
     fn by(delimiter: u8, text: &str) -> Option<Self> {
         let widths = rows(text, delimiter).take(ROWS_TO_JUDGE_BY).map(|row| row.cells.len());
-        let (rows, width) = widths.filter(|width| *width > 1).sorted().dedup_with_count().max()?;
+        let (rows, width) = widths
+            .filter(|width| *width > 1)
+            .sorted_unstable()
+            .dedup_with_count()
+            .max()?;
         Some(Self { delimiter, width, rows })
     }
 

@@ -20,7 +20,7 @@ const WORN: f64 = 32.0 * SMALL_FILE;
 
 pub type File = (Blob, Input);
 
-/// The two builds of the worker. The full one also reads databases and workbooks, and is fetched only for such a file.
+/// The two builds of the worker. The full one also reads zips, workbooks and databases, and is fetched only for such a file.
 #[derive(Clone, Copy, PartialEq)]
 enum Tier {
     Common,

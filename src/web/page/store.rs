@@ -142,7 +142,7 @@ async fn list(app: App) {
         .await
         .map(|all| Array::from(&all).into_iter().filter_map(saved).collect())
         .unwrap_or_default();
-    all.sort_by(|a, b| b.time.total_cmp(&a.time));
+    all.sort_unstable_by(|a, b| b.time.total_cmp(&a.time));
     app.saved.set(all);
 }
 

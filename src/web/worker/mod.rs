@@ -1,5 +1,6 @@
 //! Reads the files that the page posts.
 
+#[cfg(feature = "full-worker")]
 mod blocks;
 #[cfg(feature = "full-worker")]
 mod vfs;
@@ -114,15 +115,17 @@ async fn stream(blob: &Blob, input: &Input, intake: &mut Intake) -> Result<Optio
     Ok(None)
 }
 
-#[cfg_attr(not(feature = "full-worker"), expect(unused_variables))]
+#[cfg(feature = "full-worker")]
 fn in_place(indexed: Indexed, blob: &Blob, input: &Input, head: &[u8]) -> Result<Vec<Entry>, JsValue> {
     let file = blocks::Blocks::new(blob.clone())?;
     let length = blob.size() as u64;
     Ok(match indexed {
         Indexed::Zip => import::read_zip(input, file, length),
-        #[cfg(feature = "full-worker")]
         Indexed::Sqlite => import::read_database(input, head, length, vfs::open(file)),
-        #[cfg(not(feature = "full-worker"))]
-        Indexed::Sqlite => import::needs_full_reader(input),
     })
+}
+
+#[cfg(not(feature = "full-worker"))]
+fn in_place(_: Indexed, _: &Blob, input: &Input, _: &[u8]) -> Result<Vec<Entry>, JsValue> {
+    Ok(import::needs_full_reader(input))
 }

@@ -168,6 +168,9 @@ fn nanoseconds(json: &mut Jiter<'_>) -> Result<Option<i64>, JiterError> {
         peek if peek.is_num() => json.next_number_bytes()?,
         _ => return json.next_skip().map(|()| None),
     };
-    let inexact = || Some(str::from_utf8(text).ok()?.parse::<f64>().ok()? as i64);
-    Ok(number::digits(text).or_else(inexact))
+    let respelt = || {
+        let text = str::from_utf8(text).ok()?;
+        number::whole(text).or_else(|| Some(text.parse::<f64>().ok()? as i64))
+    };
+    Ok(number::digits(text).or_else(respelt))
 }

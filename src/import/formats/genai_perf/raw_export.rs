@@ -75,7 +75,7 @@ impl Experiment {
     fn set_load(&mut self, experiment: &Json<'_>) {
         if let (Some(mode), Some(value)) = (experiment.text_at("mode"), experiment.text_at("value")) {
             self.run.set_setting(
-                if mode == "concurrency" {
+                if mode.to_lowercase().contains("concurrency") {
                     key::CONCURRENCY
                 } else {
                     key::REQUEST_RATE

@@ -21,15 +21,26 @@ fn is_header(row: &Row) -> bool {
 }
 
 pub fn recognises(sheet: &Sheet) -> bool {
+    let Some(labels) = sheet
+        .header()
+        .iter()
+        .position(|heading| heading.eq_ignore_ascii_case("metric"))
+    else {
+        return false;
+    };
     let is_theirs = |row: &Row| {
-        let (label, _) = split_heading(&row.cells[0]);
+        let (label, _) = split_heading(row.cells.get(labels).map_or("", String::as_str));
         let metric = statistics::known_metric(label);
         matches!(
             metric,
             Some(metric::REQUEST_LATENCY | metric::TIME_TO_FIRST_TOKEN | metric::ERROR_REQUEST_COUNT)
         ) || label.eq_ignore_ascii_case("Error Input Sequence Length")
     };
-    is_header(&sheet.rows[0]) && Stat::parse(&sheet.header()[1]).is_some() && sheet.rows.iter().any(is_theirs)
+    // A column of someone's own, such as a model, makes it their table.
+    let is_known = |heading: &String| heading.is_empty() || Stat::parse(heading).is_some();
+    let has_only_statistics = sheet.header()[..labels].iter().all(is_known)
+        && sheet.header().iter().any(|heading| Stat::parse(heading).is_some());
+    has_only_statistics && sheet.rows.iter().any(is_theirs)
 }
 
 pub fn read(sheet: &Sheet, input: &Input) -> Reading {

@@ -21,7 +21,7 @@ pub const FORMAT: Format = Format {
     forms: &[
         Form::object(&["scenario_key", "benchmark_full"], metadata::read),
         Form::object(&["accelerator_model_name", "submitter"], published::read_system),
-        Form::gathered(&["Performance_Result|MlperfModel"], published::start),
+        Form::gathered(&["Performance_Result|MlperfModel|mlperf_model"], published::start),
         Form::object(&["0>MlperfModel"], published::read_numbered),
         Form::Printed(summary::PRINTED),
         Form::Printed(detail::PRINTED),

@@ -12,7 +12,7 @@ use crate::{
 };
 
 const DIMENSIONS: &[Setting] = &[
-    setting(key::BENCHMARK, "MlperfModel|Model"),
+    setting(key::BENCHMARK, "MlperfModel|mlperf_model|Model"),
     setting(key::SUBMITTER, "Submitter|Organization"),
     setting(key::SYSTEM, "Platform"),
     setting(key::DIVISION, "Category|Division"),
@@ -66,7 +66,11 @@ fn describe(run: &mut Run, row: &Json<'_>) {
     set_all(run, row, DIMENSIONS);
     results::set_scenario(run, &row.text_at("Scenario").unwrap_or_default());
     // The open division may run another model than the benchmark's.
-    let model = row.text_at(if row.has("MlperfModel") { "Model" } else { "UsedModel" });
+    let model = row.text_at(if row.has("MlperfModel|mlperf_model") {
+        "Model"
+    } else {
+        "UsedModel"
+    });
     if let Some(model) = model.filter(|model| !run.is(key::BENCHMARK, model)) {
         run.set_setting(key::MODEL, &model);
     }

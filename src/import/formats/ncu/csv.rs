@@ -4,7 +4,10 @@ use super::launches::{Launches, Replay};
 use crate::{
     import::profile::quantity::triple,
     model::key,
-    source::cells::{CsvLine, Header, column},
+    source::{
+        cells::{CsvLine, Header, column},
+        number,
+    },
 };
 
 pub struct Csv {
@@ -62,7 +65,7 @@ impl Csv {
         if let ("", Page::Raw { units }) = (id, &mut self.page) {
             *units = cells.iter().map(|unit| (*unit).into()).collect();
         }
-        if id.parse::<u64>().is_err() {
+        if number::whole(id).is_none() {
             return false;
         }
         if id != self.launch {

@@ -5,7 +5,7 @@ use crate::{
         format::Tool,
         profile::{accumulator::Accumulator, events::Work, quantity, run::with_profile},
     },
-    model::{Activity, Counter, Family, Grade, Group, Kind, Launch, Level, Map, Run, Sym, key, unit},
+    model::{Activity, Counter, Family, Grade, Group, Kind, Launch, Level, Map, Run, Sym, key, unit, words::is_listed},
     source::number::{self, Evidence},
 };
 
@@ -14,7 +14,7 @@ pub const TOOL: Tool = Tool {
     kind: Kind::Profile,
 };
 
-const DURATIONS: &[&str] = &["Duration", "gpu__time_duration.sum", "gpu__time_duration"];
+const DURATIONS: &str = "Duration gpu__time_duration.sum gpu__time_duration";
 const REGISTERS: &[&str] = &["Registers Per Thread", "launch__registers_per_thread"];
 const STATIC_SHARED: &[&str] = &["Static Shared Memory Per Block", "launch__shared_mem_per_block_static"];
 const DYNAMIC_SHARED: &[&str] = &[
@@ -122,7 +122,7 @@ impl Launches {
 impl Replay {
     fn count(&self, counters: &[Counter], events: &mut Accumulator) {
         let row = events.row(Group::Gpu, &self.kernel, self.gpu);
-        let is_duration = |counter: &&Counter| counter.unit == unit::MS && DURATIONS.contains(&counter.name.as_str());
+        let is_duration = |counter: &&Counter| counter.unit == unit::MS && is_listed(DURATIONS, &counter.name);
         let mean = counters
             .iter()
             .find(is_duration)

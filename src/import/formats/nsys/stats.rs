@@ -26,6 +26,8 @@ use crate::{
 pub const PRINTED: Printed = Printed {
     marks: &[
         "Total Time (",
+        "Total Time\tInstances",
+        "Total Time\tNum Calls",
         "API Statistics",
         "Kernel Statistics",
         "Operation Statistics",

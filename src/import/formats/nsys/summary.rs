@@ -44,7 +44,8 @@ impl Columns {
     fn of(header: &[&str]) -> Option<Self> {
         let find = |names: &[&str]| column(header, names);
         Some(Self {
-            percent: find(&["Time"]).filter(|at| header[*at].contains('%')),
+            // The viewer puts the sign in the cells.
+            percent: find(&["Time"]).filter(|at| header[*at].contains('%') || find(&["Total Time"]).is_some()),
             category: find(&["Category"]),
             name: find(&["Name", "Operation", "Range"])?,
             calls: find(&["Instances", "Num Calls", "Calls", "Count", "Operations"])?,
@@ -126,7 +127,7 @@ impl Summary {
     }
 
     fn decimal_of(&self, cells: &[&str]) -> Option<Decimal> {
-        match number::decimal_mark(cells[self.columns.percent.unwrap_or(self.columns.total)])? {
+        match number::decimal_mark(split_unit(cells[self.columns.percent.unwrap_or(self.columns.total)]).0)? {
             Mark::Sure(mark) => Some(mark),
             // A percentage never has a group of thousands.
             Mark::Unsure(mark) => self.columns.percent.map(|_| mark),
@@ -136,11 +137,21 @@ impl Summary {
 
     fn activity(&mut self, cells: &[&str], decimal: Decimal, line: u32) -> Option<Activity> {
         let unit = self.unit;
-        let number = |column: usize| number::parse(cells[column], decimal).filter(|number| *number >= 0.0);
-        let amount = |column: usize| number(column).map(|number| (number * unit).round() as u64);
+        let number =
+            |column: usize| number::parse(split_unit(cells[column]).0, decimal).filter(|number| *number >= 0.0);
+        let amount = |column: usize| {
+            // Cells that were copied from the viewer each have a unit of their own.
+            let unit = match split_unit(cells[column]).1 {
+                "" => unit,
+                own if self.columns.percent.is_some() => quantity::nanoseconds_in(own)?,
+                own => quantity::bytes_in(own, 1e3)?,
+            };
+            Some((number(column)? * unit).round() as u64)
+        };
         let calls = number(self.columns.calls)? as u64;
         let total = amount(self.columns.total)?;
         let group = self.group_of(cells);
+        self.group.get_or_insert(group);
         let mut activity = Activity {
             calls,
             ..Activity::new(group, &names::usual(group, cells[self.columns.name]))
@@ -149,20 +160,21 @@ impl Summary {
             activity.bytes = Some(total);
             return Some(activity);
         };
-        let percent = number(percent)?;
-        if matches!(group, Group::Gpu | Group::Api) {
-            // In some locales nsys drops the fraction.
-            let is_truncated = percent.fract() == 0.0 && decimal == Decimal::Comma;
-            self.shares.add(percent, if is_truncated { 1.0 } else { 0.05 }, line);
-        }
         activity.total = Some(total);
         activity.min = self.columns.min.and_then(amount);
         activity.max = self.columns.max.and_then(amount);
         activity.std = self.columns.deviation.and_then(amount);
+        if let Some(percent) = number(percent)
+            && matches!(group, Group::Gpu | Group::Api)
+        {
+            // In some locales nsys drops the fraction.
+            let is_truncated = percent.fract() == 0.0 && decimal == Decimal::Comma;
+            self.shares.add(percent, if is_truncated { 1.0 } else { 0.05 }, line);
+        }
         Some(activity)
     }
 
-    fn group_of(&mut self, cells: &[&str]) -> Group {
+    fn group_of(&self, cells: &[&str]) -> Group {
         if self.columns.category.is_some_and(|column| cells[column] == "CUDA_API") {
             return Group::Api;
         }
@@ -171,6 +183,12 @@ impl Summary {
         } else {
             Group::Os
         };
-        *self.group.get_or_insert(by_name)
+        self.group.unwrap_or(by_name)
     }
+}
+
+/// Splits `1,5 ms` or `40%` before its unit.
+fn split_unit(cell: &str) -> (&str, &str) {
+    let digits = cell.trim_end_matches(|c: char| !c.is_ascii_digit());
+    (digits, cell[digits.len()..].trim_start())
 }

@@ -185,7 +185,7 @@ impl Process {
         let width = self.open_row.take();
         if is_row {
             self.open_row = Some(line.whole.chars().count());
-        } else if width.is_some() && !line.text.trim().is_empty() && !line.text.starts_with("==") {
+        } else if width.is_some() && !is_nvprofs(line.text) {
             if self.wrapped_at == width {
                 let text =
                     "A terminal wrapped the rows, so their names are cut and the totals may be wrong. Use --log-file.";
@@ -266,4 +266,9 @@ impl Process {
 fn tells_of_lost_records(warning: &Notice) -> bool {
     let lower = warning.text.to_lowercase();
     lower.contains("invalid records") || lower.contains("invalid timestamps")
+}
+
+/// Whether nvprof itself may follow a row with this line.
+fn is_nvprofs(line: &str) -> bool {
+    line.trim().is_empty() || line.starts_with("==") || line.contains("were profiled")
 }

@@ -77,7 +77,7 @@ fn complete(row: &Json<'_>, _: &Input, run: &mut Run) {
     let is_load =
         |heading: &str| heading.eq_ignore_ascii_case("Concurrency") || heading.eq_ignore_ascii_case("Request Rate");
     for (heading, value) in row.members().iter().take_while(|(heading, _)| !is_load(heading)) {
-        if GPU_COLUMNS.iter().all(|column| column.heading != heading) {
+        if GPU_COLUMNS.iter().all(|column| column.heading != heading) && !ROW.reads(heading) {
             run.set_setting(key_of_heading(heading), &value.text().unwrap_or_default());
         }
     }
