@@ -152,6 +152,11 @@ pub trait Scanner {
     /// Whether it is inside a result, and needs every line and not only those with its marks.
     fn is_listening(&self) -> bool;
 
+    /// A quick look at a line that still has its prefixes. It lets other output pass a table that never ends.
+    fn may_be_row(&self, _raw: &str) -> bool {
+        true
+    }
+
     /// A refusal counts only if the file gives no run at all. After `Garbled`, the file may still be a plain table.
     fn finish(self: Box<Self>) -> Result<Vec<Run>, Refusal>;
 }

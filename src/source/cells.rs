@@ -9,6 +9,7 @@ use crate::model::unit::split_heading;
 /// Splits line after line of delimited text in the same buffers.
 pub struct CsvLine {
     reader: Box<csv_core::Reader>,
+    delimiter: u8,
     text: Vec<u8>,
     ends: Vec<usize>,
 }
@@ -22,9 +23,15 @@ impl CsvLine {
     pub fn new(delimiter: u8) -> Self {
         Self {
             reader: Box::new(ReaderBuilder::new().delimiter(delimiter).build()),
+            delimiter,
             text: Vec::new(),
             ends: Vec::new(),
         }
+    }
+
+    /// Whether a line has the delimiters for so many cells.
+    pub fn may_have(&self, line: &str, cells: usize) -> bool {
+        memchr::memchr_iter(self.delimiter, line.as_bytes()).count() + 1 >= cells
     }
 
     pub fn split(&mut self, line: &str) -> Vec<&str> {

@@ -34,3 +34,14 @@ fn the_manual_lists_the_formats() {
         "docs/formats.md should hold:\n{rows}"
     );
 }
+
+#[test]
+fn the_example_of_a_format_is_real_code() {
+    let guide = std::fs::read_to_string("ARCHITECTURE.md").unwrap();
+    let example = guide.split("```rust\n").nth(1).unwrap().split("```").next().unwrap();
+    let source = std::fs::read_to_string("src/import/formats/hyperfine.rs").unwrap();
+    let mut lines = source.lines();
+    for line in example.lines() {
+        assert!(lines.contains(line), "hyperfine.rs lacks {line}");
+    }
+}

@@ -39,7 +39,7 @@ test("bad files among good ones are named, and cost nothing else", async ({ page
 });
 
 test("SQLite is downloaded only for a database, which is read in place", async ({ page, site }) => {
-  const hasSqlite = () => [...site.served].some((name) => name.endsWith("sqlite_bg.wasm"));
+  const hasSqlite = () => [...site.served].some((name) => name.endsWith("full_bg.wasm"));
   await choose(page, file(LOG));
   await expect(answer(page)).toBeVisible();
   expect(hasSqlite()).toBe(false);
@@ -47,6 +47,22 @@ test("SQLite is downloaded only for a database, which is read in place", async (
   await choose(page, file("export.sqlite", Buffer.concat([file("tests/fixtures/nsys/export.sqlite").buffer, Buffer.alloc(2 << 20)])));
   await expect(rows(page, "GPUs")).toHaveCount(2);
   expect(hasSqlite()).toBe(true);
+});
+
+test("the page and its common worker keep within their budget", async ({ page, site }) => {
+  await choose(page, file(LOG));
+  await expect(answer(page)).toBeVisible();
+  const sizes = [...site.served].map((name) => gzipSync(readFileSync(name)).length);
+  expect(sizes.reduce((sum, size) => sum + size)).toBeGreaterThan(1e6);
+  expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(1.3e6);
+});
+
+test("the empty page lists the formats, and what a tool printed can be pasted", async ({ page }) => {
+  await expect(page.locator("main")).toContainText("all_reduce_perf");
+  await page.locator("h1").click();
+  await page.evaluate((text) => navigator.clipboard.writeText(text), readFileSync(path("tests/fixtures/printed/vllm-serve.log"), "utf8"));
+  await page.keyboard.press("ControlOrMeta+V");
+  await expect(page.locator(".figures").first()).toContainText("640");
 });
 
 test("a gzip trace has findings, and a timeline that zooms", async ({ page }) => {

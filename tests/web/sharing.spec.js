@@ -17,7 +17,7 @@ test("a link shows a stranger the same sweep, limits and numbers", async ({ page
 test("private details travel only when ticked", async ({ page, browser }) => {
   await choose(page, file("tests/fixtures/nvprof/summary.txt"));
   await button(page, "Copy link").click();
-  await expect(page.getByText("Private, and left out")).toContainText("command");
+  await expect(page.getByRole("checkbox", { name: /^command .*left out$/ })).not.toBeChecked();
   await page.getByLabel("Title").fill("Monday");
   await page.keyboard.press("Tab");
   for (const isTicked of [false, true]) {
@@ -26,6 +26,23 @@ test("private details travel only when ticked", async ({ page, browser }) => {
     await expect(other.locator(".title")).toHaveText("Monday");
     expect((await other.content()).includes("planted")).toBe(isTicked);
   }
+});
+
+test("each piece of text follows its own tick, also after the dialog was closed", async ({ page, browser }) => {
+  await choose(page, file("runs.csv", "model,host,score\nnightingale,node-7,1.5\nwren,node-7,2.5\n"));
+  await button(page, "Copy link").click();
+  await page.getByRole("checkbox", { name: "node-7" }).check();
+  await page.getByLabel("Find text").fill("night");
+  const model = page.getByRole("checkbox", { name: "nightingale" });
+  await model.uncheck();
+  await expect(model).toBeFocused();
+  await expect(page.getByText("sent as “model 1”")).toBeVisible();
+  await button(page, "Close").click();
+  const other = await stranger(browser, await copyLink(page));
+  await expect(other.locator("main")).toContainText("wren");
+  expect(await other.content()).not.toContain("nightingale");
+  await button(other, "Export").click();
+  expect((await download(other, button(other, "Runs as CSV"))).toString()).toContain("node-7");
 });
 
 test("a cut or newer link says so", async ({ page, browser, site }) => {

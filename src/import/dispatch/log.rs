@@ -147,14 +147,24 @@ impl Log {
                     < end
             };
             let is_half_a_break = follows_return && line.is_empty();
-            let is_needed = || self.listening > 0 || self.preamble.is_listening() || may_be_title(line);
+            let is_unfinished = end == text.len();
+            let is_needed =
+                || is_unfinished || self.is_awaited(line) || self.preamble.is_listening() || may_be_title(line);
             let is_progress = || self.has_line_feeds && is_overwritten(&text[end..], supply);
             if !is_half_a_break && (is_needed() && !is_progress() || has_mark()) {
-                self.scan(line, end == text.len());
+                self.scan(line, is_unfinished);
             }
             self.has_line_feeds |= bytes.get(end) == Some(&b'\n');
             start = end + 1;
         }
+    }
+
+    /// Whether some scanner that is inside a result may want the line.
+    fn is_awaited(&self, raw: &str) -> bool {
+        /// Asking more would cost more than scanning the line.
+        const MOST_ASKED: usize = 8;
+        let may_want = |started: &Started| started.scanner.is_listening() && started.scanner.may_be_row(raw);
+        self.listening > 0 && (self.writers.len() > MOST_ASKED || self.writers.values().flatten().any(may_want))
     }
 
     fn scan(&mut self, raw: &str, is_unfinished: bool) {

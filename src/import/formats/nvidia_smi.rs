@@ -146,8 +146,12 @@ impl Table {
 impl Gpus {
     /// `None` for a line that is no row of the table.
     fn add(&mut self, table: &Table, cells: &[&str]) -> Option<()> {
+        if cells.len() < table.width {
+            return None;
+        }
         let value = |columns: &[usize]| columns.iter().find_map(|column| reading(cells[*column]));
-        if cells.len() < table.width || table.fields.iter().all(|columns| value(columns).is_none()) {
+        let values: [Option<f64>; FIELDS.len()] = std::array::from_fn(|field| value(&table.fields[field]));
+        if values.iter().all(Option::is_none) {
             return None;
         }
         let number = self.number(table, cells)?;
@@ -159,8 +163,8 @@ impl Gpus {
         // Unless told otherwise, dmon takes a sample a second.
         let time = stamped.or(table.is_dmon.then_some(gpu.samples * 1_000_000_000));
         gpu.samples += 1;
-        for ((columns, series), Field(metric, _)) in table.fields.iter().zip(&mut gpu.series).zip(FIELDS) {
-            if let Some(value) = value(columns) {
+        for ((value, series), Field(metric, _)) in values.into_iter().zip(&mut gpu.series).zip(FIELDS) {
+            if let Some(value) = value {
                 // dmon's MB are MiB too.
                 series.push(time, if metric.unit == unit::BYTES { value * MIB } else { value });
             }
@@ -223,7 +227,9 @@ impl Samples {
                 self.gpus.add(table, &words).filter(|()| words.len() == table.width)
             }
         };
-        add(line.text).or_else(|| add(with_own_stamp(line)?))
+        let starts_with_stamp = table.time == Some(0) || table.is_dmon && table.index != Some(0);
+        let stamped = starts_with_stamp.then(|| with_own_stamp(line)).flatten();
+        stamped.and_then(&mut add).or_else(|| add(line.text))
     }
 
     fn open(&mut self, text: &str) -> Option<()> {
@@ -251,7 +257,7 @@ fn with_own_stamp<'a>(line: &Line<'a>) -> Option<&'a str> {
     let day = clock
         .checked_sub("2026/01/31 ".len())
         .filter(|day| prefix.as_bytes()[day + 4] == b'/');
-    line.whole.get(day.unwrap_or(clock)..)
+    line.whole.get(day.unwrap_or(clock)..).filter(|_| clock < prefix.len())
 }
 
 /// A query for one field has no separator.
@@ -274,6 +280,19 @@ impl Scanner for Samples {
 
     fn is_listening(&self) -> bool {
         self.table.is_some()
+    }
+
+    fn may_be_row(&self, raw: &str) -> bool {
+        /// Of dmon's last cell, and the spaces before it.
+        const LAST: usize = 6;
+        match (&self.table, &self.csv) {
+            (Some(table), Some(csv)) => csv.may_have(raw, table.width),
+            _ => raw
+                .bytes()
+                .rev()
+                .take(LAST)
+                .all(|byte| byte.is_ascii_digit() || b" -.".contains(&byte)),
+        }
     }
 
     fn finish(self: Box<Self>) -> Result<Vec<Run>, Refusal> {

@@ -310,6 +310,12 @@ impl Scanner for Rocprof {
         !self.tables.is_empty()
     }
 
+    fn may_be_row(&self, raw: &str) -> bool {
+        self.tables
+            .last()
+            .is_some_and(|table| table.csv.may_have(raw, table.rows.width))
+    }
+
     fn finish(self: Box<Self>) -> Result<Vec<Run>, Refusal> {
         let has_header = !self.tables.is_empty();
         let (totals, tables): (Vec<Table>, Vec<Table>) =

@@ -12,10 +12,13 @@ use crate::{
 };
 
 pub const PRINTED: Printed = Printed {
-    marks: &[" Iterations"],
+    marks: &[" Iterations", ERROR, BANNER],
     programs: &[],
     start: |_| Box::<Tables>::default(),
 };
+
+const BANNER: &str = "Run on (";
+const ERROR: &str = " ERROR OCCURRED: ";
 
 #[derive(Default)]
 struct Tables {
@@ -44,7 +47,7 @@ fn counter_headings(text: &str) -> Option<Vec<String>> {
 
 impl Table {
     fn row(&self, text: &str) -> Option<Row> {
-        if let Some((name, error)) = text.split_once(" ERROR OCCURRED: ") {
+        if let Some((name, error)) = text.split_once(ERROR) {
             return Some(Row {
                 error: Some(error.into()),
                 ..Row::named(name.trim())
@@ -122,7 +125,7 @@ impl Scanner for Tables {
             self.is_open = true;
             return true;
         }
-        self.is_open &= !text.starts_with("```") && !text.starts_with("Run on (");
+        self.is_open &= !text.starts_with("```") && !text.starts_with(BANNER);
         let Some(table) = self.tables.last_mut().filter(|_| self.is_open) else {
             return false;
         };
@@ -131,6 +134,14 @@ impl Scanner for Tables {
 
     fn is_listening(&self) -> bool {
         self.is_open
+    }
+
+    fn may_be_row(&self, raw: &str) -> bool {
+        let raw = raw.as_bytes();
+        let ends_a_unit = |at: usize| {
+            matches!(raw[..at], [.., b' ', b'n' | b'u' | b'm'] | [.., b' ']) && raw.get(at + 1) == Some(&b' ')
+        };
+        raw.starts_with(b"```") || memchr::memchr_iter(b's', raw).any(ends_a_unit)
     }
 
     fn finish(self: Box<Self>) -> Result<Vec<Run>, Refusal> {
