@@ -280,10 +280,8 @@ fn is_overwritten(from_its_end: &str, supply: Supply) -> bool {
 }
 
 fn start_of_json(text: &str) -> Option<usize> {
-    let first = text
-        .lines()
-        .find(|line| starts_document(line.as_bytes()) && !line.starts_with("[]"))?;
-    Some(text.substr_range(first)?.start)
+    let mut line_starts = std::iter::once(0).chain(memchr::memchr_iter(b'\n', text.as_bytes()).map(|end| end + 1));
+    line_starts.find(|start| starts_document(&text.as_bytes()[*start..]) && !text[*start..].starts_with("[]"))
 }
 
 impl Reader for Log {

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind};
+use aho_corasick::{Input, automaton::Automaton, dfa::DFA};
 
 use crate::import::{
     format::{Form, Printed},
@@ -36,7 +36,7 @@ pub enum Sign {
 }
 
 pub struct Marks {
-    search: AhoCorasick,
+    search: DFA,
     signs: Vec<Sign>,
 }
 
@@ -61,9 +61,8 @@ impl Marks {
         add(&[NAMESPACE], Sign::Command);
         add(CRASHES, Sign::Crash);
         add(DISGUISES, Sign::Disguise);
-        let search = AhoCorasick::builder()
+        let search = DFA::builder()
             .ascii_case_insensitive(true)
-            .kind(Some(AhoCorasickKind::DFA))
             .build(texts)
             .expect("a few hundred short marks are within the library's limits");
         Self { search, signs }
@@ -71,12 +70,11 @@ impl Marks {
 
     /// Where the first mark starts.
     pub fn first_in(&self, text: &str) -> Option<usize> {
-        self.search.find(text).map(|found| found.start())
+        Some(self.search.try_find(&Input::new(text)).ok()??.start())
     }
 
     pub fn signs_in(&self, line: &str) -> impl Iterator<Item = Sign> {
-        self.search
-            .find_overlapping_iter(line)
-            .map(|found| self.signs[found.pattern()])
+        let all = self.search.try_find_overlapping_iter(Input::new(line));
+        all.into_iter().flatten().map(|found| self.signs[found.pattern()])
     }
 }
