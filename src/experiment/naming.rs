@@ -23,17 +23,35 @@ pub fn phrase(key: &str, value: &str) -> String {
     if key == key::GPUS && value.starts_with(|c: char| c.is_ascii_digit()) {
         return format!("{value} GPU{}", if value == "1" { "" } else { "s" });
     }
-    format!("{} {}", keys::last_step(key).replace('_', " "), short_level(value))
+    format!("{} {}", keys::last_step(key).replace('_', " "), short_level(key, value))
 }
 
-/// A level without the many digits of a rate that was measured.
-pub fn short_level(value: &str) -> String {
+/// A level without the many digits of a size in bytes, or of a rate that was measured.
+pub fn short_level(key: &str, value: &str) -> String {
+    if key == key::MESSAGE_SIZE
+        && let Ok(bytes) = value.parse()
+    {
+        return exact_size(bytes);
+    }
     match value.parse::<f64>() {
         Ok(measured) if value.len() > 8 && value.contains('.') => {
             crate::stats::round_significant(measured, 4).to_string()
         }
         _ => value.into(),
     }
+}
+
+/// In the largest unit that leaves a whole number, so that two sizes never read alike.
+fn exact_size(mut size: u64) -> String {
+    let mut unit = "B";
+    for larger in ["KiB", "MiB", "GiB"] {
+        if size == 0 || !size.is_multiple_of(1024) {
+            break;
+        }
+        size /= 1024;
+        unit = larger;
+    }
+    format!("{size} {unit}")
 }
 
 /// Long names tend to differ at their end.

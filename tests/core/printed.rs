@@ -147,3 +147,50 @@ fn a_workbook_reads_as_its_csv_does() {
     let bytes = workbook.save_to_buffer().unwrap();
     assert_eq!(content(&report(&[file("runs.xlsx", bytes)])), content(&read(csv)));
 }
+
+#[test]
+fn sizes_of_messages_are_named_in_binary_units() {
+    let report = report(&fixtures("printed/nccl-tests.log"));
+    assert_eq!(
+        report.runs().iter().map(|run| run.name.as_str()).collect_vec(),
+        ["message size 1 MiB", "message size 2 MiB"]
+    );
+}
+
+#[test]
+fn a_profilers_csv_reads_the_same_after_a_spreadsheet() {
+    let kernel_time = |text: &str| value(&read(text).runs()[0], "kernel_time_sum");
+    let respelt = [
+        "Name,Calls,Total Duration Ns\nstep,2,\"3,000,000\"\nTotal,2,3000000\n",
+        "Kernel_Name;Start_Timestamp;End_Timestamp\nstep;1.000.000;4000000,0\n",
+        "Time\tTotal Time\tInstances\tAvg\tName\n100.0%\t3.000 ms\t2\t1.500 ms\tstep\n",
+    ];
+    for text in respelt {
+        assert_eq!(kernel_time(text), Some(3.0), "{text}");
+    }
+}
+
+#[test]
+fn a_trace_in_a_page_is_still_a_trace() {
+    let trace = String::from_utf8(fixtures("pytorch/trace.json").remove(0).1).unwrap();
+    assert_eq!(
+        content(&read(format!("My trace:\n```json\n{trace}\n```\n"))),
+        content(&read(&trace))
+    );
+}
+
+#[test]
+fn an_answer_that_was_aborted_fails_only_if_it_was_streamed() {
+    let counts = |answer: String| {
+        let request =
+            json!({ "timestamp": 0, "response_timestamps": [5_000_000], "response_outputs": [{ "response": answer }] });
+        let report = read(
+            json!({ "experiments": [{ "experiment": { "mode": "concurrency", "value": 1 }, "requests": [request] }] })
+                .to_string(),
+        );
+        value(&report.runs()[0], "error_request_count_avg")
+    };
+    let body = json!({ "choices": [{ "text": "red", "finish_reason": "abort" }] });
+    assert_eq!(counts(format!("data: {body}\n\n")), Some(1.0));
+    assert_eq!(counts(body.to_string()), Some(0.0));
+}

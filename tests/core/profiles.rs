@@ -154,3 +154,14 @@ proptest! {
         prop_assert_eq!(used.exposed_communication, (0..3400).filter(|at| runs(*at, true) && !runs(*at, false)).count() as u64);
     }
 }
+
+#[test]
+fn ranges_without_kernels_are_not_taken_for_wrapped_rows() {
+    let range = |name: &str| {
+        format!(
+            "==7==       Range \"{name}\"\n  Type  Time(%)  Time  Calls  Avg  Min  Max  Name\n Range:  100.00%  1.0000ms  1  1.0000ms  1.0000ms  1.0000ms  {name}\nNo kernels were profiled in this range.\n\n"
+        )
+    };
+    let log = format!("{}\n==7== NVTX result:\n{}{}", summary(), range("load"), range("save"));
+    assert_eq!(read(log).runs()[0].status.key(), "valid");
+}

@@ -102,10 +102,11 @@ impl Axis {
                 format::brief(exact(tick))
             }
         };
+        let widest = self.named.iter().map(|tick| tick.1.len() + 1).max().unwrap_or(0);
         let named = self
             .named
             .iter()
-            .step_by(self.named.iter().map(|tick| tick.1.len() + 1).sum::<usize>() / (room as usize * 10) + 1)
+            .step_by(widest * self.named.len() / (room as usize * 10) + 1)
             .cloned();
         let ticks = if self.named.is_empty() {
             round.into_iter().map(|tick| (tick * scale.size, label(tick))).collect()

@@ -72,7 +72,7 @@ pub fn levels(runs: &[&Run], key: Sym, experiment: &Experiment, room: usize) -> 
     let mut used = 0;
     for level in &levels {
         let text = level.map_or(DEFAULT_LEVEL.into(), |level| {
-            format::clipped(&short_level(&level), room)
+            format::clipped(&short_level(&key, &level), room)
         });
         used += text.chars().count() + 2;
         if used > room + 2 {

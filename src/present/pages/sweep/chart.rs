@@ -170,8 +170,8 @@ impl<'a> Charts<'a> {
     }
 
     fn load_of(&self, run: &Run) -> String {
-        let level = self.swept.iter().find_map(|key| run.get(*key));
-        level.map(|level| short_level(&level)).unwrap_or_default()
+        let level = |key: &Sym| Some(short_level(key, &run.get(*key)?));
+        self.swept.iter().find_map(level).unwrap_or_default()
     }
 
     /// As steps, since nothing between two points was measured.

@@ -56,7 +56,10 @@ impl<'a> Placing<'a> {
             };
         }
         let steps: Map<Sym, f64> = levels.into_iter().take(MOST_STEPS).zip((0..).map(f64::from)).collect();
-        let named = steps.iter().map(|(level, step)| (*step, short_level(level))).collect();
+        let named = steps
+            .iter()
+            .map(|(level, step)| (*step, short_level(&key, level)))
+            .collect();
         Self {
             key,
             axis: Axis { named, ..axis.tight() },
