@@ -217,3 +217,38 @@ fn the_exit_status_survives_a_closed_pipe() {
         assert_eq!(command.status().unwrap().code(), Some(status), "{arguments}");
     }
 }
+
+#[test]
+fn an_export_into_its_input_folder_replaces_only_an_earlier_export() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path().display();
+    let theirs = r#"{"dimensions":{"model":"tiny"},"metrics":{"score":1.5}}"#;
+    std::fs::write(format!("{folder}/theirs.jsonl"), theirs).unwrap();
+    assert_eq!(perfdrop(&format!("export {folder} -o {folder}/theirs.jsonl")).0, 2);
+    assert_eq!(
+        std::fs::read_to_string(format!("{folder}/theirs.jsonl")).unwrap(),
+        theirs
+    );
+    for format in ["jsonl", "csv", "markdown", "html", "report"] {
+        let output = format!("{folder}/out.{format}");
+        let export = || {
+            assert_eq!(
+                perfdrop(&format!("export {folder} --format {format} -o {output}")).0,
+                0,
+                "{format}"
+            );
+            std::fs::read_to_string(&output).unwrap()
+        };
+        assert_eq!(export(), export());
+        std::fs::remove_file(&output).unwrap();
+    }
+}
+
+#[test]
+fn the_table_of_activities_holds_counters() {
+    let (_, out, _) = perfdrop("export tests/fixtures/ncu/raw.csv --table activities");
+    assert!(
+        out.contains(r#""launch__registers_per_thread (register/thread)":40.0"#),
+        "{out}"
+    );
+}
