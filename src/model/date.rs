@@ -12,7 +12,7 @@ const JULIAN_DAY_OF_1970: f64 = 2_440_588.0;
 const YEAR_FIRST: &[Spelling] = &[
     format_description!("[year]-[month padding:none]-[day padding:none]"),
     format_description!("[year]/[month padding:none]/[day padding:none]"),
-    format_description!("[year].[month padding:none].[day padding:none]"),
+    format_description!("[year].[month].[day]"),
     format_description!("[year]_[month padding:none]_[day padding:none]"),
     format_description!("[year]年[month padding:none]月[day padding:none]日"),
 ];
@@ -102,7 +102,9 @@ pub fn usual(text: &str, order: Option<Order>) -> Option<String> {
     if rest.is_empty() {
         return Some(day.to_string());
     }
-    let (hour, minute, second) = clock(rest.trim_start_matches([' ', ',']), CLOCKS)?.as_hms();
+    // Text after the time may be all that tells two labels apart.
+    let whole_time = |spelling: &Spelling| Time::parse(rest.trim_start_matches([' ', ',']), spelling).ok();
+    let (hour, minute, second) = CLOCKS.iter().find_map(whole_time)?.as_hms();
     Some(format!("{day} {hour:02}:{minute:02}:{second:02}"))
 }
 

@@ -114,11 +114,13 @@ pub fn usual_spelling<'a>(name: &str, value: &'a str) -> Cow<'a, str> {
     {
         return number.to_string().into();
     }
-    // CUDA 12.0 is not spelt 12.
+    // CUDA 12.0 is not spelt 12, and release 2024.10.01 is no date.
+    if Wording::under(name) == Wording::Version {
+        return value.into();
+    }
     if let Some((whole, fraction)) = value.split_once('.')
         && whole.parse::<i64>().is_ok()
         && fraction.parse::<u8>() == Ok(0)
-        && Wording::under(name) != Wording::Version
     {
         return whole.into();
     }

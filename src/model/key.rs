@@ -50,6 +50,14 @@ pub const REQUEST_RATE: Key = Key("request_rate");
 pub const BATCH_SIZE: Key = Key("batch_size");
 /// Bytes that a collective moves.
 pub const MESSAGE_SIZE: Key = Key("message_size");
+pub const COLLECTIVE: Key = Key("collective");
+pub const DATA_TYPE: Key = Key("data_type");
+pub const OPERATION: Key = Key("operation");
+pub const DEVICE: Key = Key("device");
+pub const MODULE: Key = Key("module");
+pub const TIMER: Key = Key("timer");
+pub const KV_CACHE_PERCENTAGE: Key = Key("kv_cache_percentage");
+pub const TENSORRT_VERSION: Key = Key("tensorrt_version");
 pub const DATE: Key = Key("date");
 pub const COMMIT: Key = Key("commit");
 pub const LABEL: Key = Key("label");
@@ -62,6 +70,8 @@ pub const FOLDER: Key = Key("folder");
 pub const SECTION: Key = Key("section");
 /// Which of the results in one log it is, where nothing else tells them apart.
 pub const BLOCK: Key = Key("block");
+/// Where the settings of a printed result were read.
+pub const SETTINGS_SOURCE: Key = Key("settings_source");
 pub const STATUS: Key = Key("status");
 
 impl Key {

@@ -156,13 +156,16 @@ impl Run {
         }
     }
 
-    /// A model's folder names it, unless that is someone's home. The rest of its path is private.
+    /// A model's folder names it, unless that is someone's home or a host. The rest of its path is private.
     fn set_model_by_path(&mut self, path: &str) {
         let mut steps = path.rsplit(['/', '\\']).filter(|step| !step.is_empty());
         let name = steps.next().unwrap_or_default();
-        let is_a_home = name.starts_with('~') || steps.next().is_some_and(privacy::is_folder_of_homes);
+        let parent = steps.next().unwrap_or_default();
+        let is_a_home = name.starts_with('~') || privacy::is_folder_of_homes(parent);
+        let is_a_host =
+            parent.len() > "C:".len() && parent.ends_with(':') || parent.is_empty() && path.starts_with(r"\\");
         self.set(key::MODEL_PATH, path);
-        self.set(key::MODEL, if is_a_home { path } else { name });
+        self.set(key::MODEL, if is_a_home || is_a_host { path } else { name });
     }
 
     pub fn has_metric(&self, metric: impl Into<Sym>) -> bool {

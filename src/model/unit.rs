@@ -30,14 +30,18 @@ pub struct Quantity<'a> {
 /// Reads `12.5` or `12.5 ms`.
 pub fn quantity(text: &str) -> Option<Quantity<'_>> {
     let (number, unit) = split_quantity(text);
-    let value = number.parse().ok()?;
+    // `7B` is the size of a model.
+    let is_billions = unit == "B" && !text.contains(' ');
+    let value = number.parse().ok().filter(|_| !is_billions)?;
     (unit.is_empty() || canonical(unit).is_some()).then_some(Quantity { value, unit })
 }
 
 pub fn canonical(spelling: &str) -> Option<Conversion> {
     let to = |unit: &'static str, factor: f64| Some(Conversion { unit, factor });
     match spelling {
-        // Only letter case tells milli from mega.
+        // Only letter case tells bits from bytes, and milli from mega.
+        "Gb/s" => return to(BYTES_PER_SECOND, 1e9 / 8.0),
+        "Mb/s" => return to(BYTES_PER_SECOND, 1e6 / 8.0),
         "mJ" => return to("J", 1e-3),
         "mW" => return to("W", 1e-3),
         // The commonest need no copy in lower case.

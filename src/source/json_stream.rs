@@ -187,11 +187,11 @@ fn skip_line(rest: &[u8], supply: Supply) -> Step {
 
 /// Whether text starts like an object or an array of objects, and not like `[INFO]` or `{name}`.
 pub fn starts_document(text: &[u8]) -> bool {
-    let second = text.get(1..).and_then(|rest| rest.trim_ascii_start().first());
-    matches!(
-        (text.first(), second),
-        (Some(b'{'), Some(b'"' | b'}') | None) | (Some(b'['), Some(b'{' | b']') | None)
-    )
+    match text {
+        [b'{', rest @ ..] => matches!(rest.trim_ascii_start(), [] | [b'"' | b'}', ..]),
+        [b'[', rest @ ..] => matches!(rest.trim_ascii_start(), [] | [b'{' | b']', ..]),
+        _ => false,
+    }
 }
 
 fn member(rest: &[u8]) -> Member<'_> {

@@ -33,7 +33,7 @@ impl Decimal {
 /// What a number's own digits say about its decimal mark.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Mark {
-    None,
+    Absent,
     Sure(Decimal),
     /// One sign before three digits, as in `1,234`.
     Unsure(Decimal),
@@ -64,10 +64,12 @@ impl Evidence {
 /// `None` for text that is no number in any locale.
 pub fn decimal_mark(text: &str) -> Option<Mark> {
     let mantissa = text.trim_start_matches(['-', '+', '−']).split(['e', 'E']).next()?;
-    let mark = match (fits(mantissa, Decimal::Point), fits(mantissa, Decimal::Comma)) {
+    let fits_point = fits(mantissa, Decimal::Point);
+    let fits_comma = fits(mantissa, Decimal::Comma);
+    let mark = match (fits_point, fits_comma) {
         (true, true) if mantissa.contains('.') => Mark::Unsure(Decimal::Point),
         (true, true) if mantissa.contains(',') => Mark::Unsure(Decimal::Comma),
-        (true, true) => Mark::None,
+        (true, true) => Mark::Absent,
         (true, false) => Mark::Sure(Decimal::Point),
         (false, true) if text.parse::<Ipv4Addr>().is_err() => Mark::Sure(Decimal::Comma),
         _ => return None,

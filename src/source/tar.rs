@@ -28,7 +28,7 @@ pub struct Splitter {
 }
 
 pub fn is_tar(head: &[u8]) -> bool {
-    head.get(257..262) == Some(b"ustar")
+    matches!(head.get(257..264), Some(b"ustar\x000" | b"ustar  "))
 }
 
 impl Splitter {

@@ -13,24 +13,10 @@ use crate::support::*;
 
 #[test]
 fn each_folder_of_fixtures_matches_its_snapshot() {
-    for folder in [
-        "nvprof",
-        "nsys",
-        "nsys-csv",
-        "ncu",
-        "pytorch",
-        "genai-perf",
-        "aiperf",
-        "triton",
-        "mlperf",
-        "results",
-        "plain",
-        "printed",
-        "rocprof",
-        "micro",
-    ] {
+    let paths = fixtures("").into_iter().map(|(path, _)| path);
+    for folder in paths.map(|path| path.split('/').nth(1).unwrap().to_owned()).dedup() {
         let mut text = String::new();
-        for run in report(&fixtures(folder)).runs() {
+        for run in report(&fixtures(&folder)).runs() {
             let files = run
                 .sources
                 .iter()

@@ -131,3 +131,37 @@ fn plain_files_in_a_folder_count_only_if_it_holds_nothing_better() {
         (1, 1)
     );
 }
+
+#[test]
+fn what_only_looks_like_something_else_is_read_as_it_is() {
+    let cases = [
+        ("op,size,ms\nadd,1024,1.5\nsum,1024,9.3\n", "op=sum"),
+        ("lib_version,score\n2024.10.01,1.5\n", "lib_version=2024.10.01"),
+        (r#"{"openvino": "2024.2.1", "score": 1.5}"#, "openvino=2024.2.1"),
+        ("label,score\n2026/01/15 10:00 fused,1.5\n", "fused"),
+        (
+            "model_name,memory.used,tokens_per_s\ntiny,100,1.5\nsmall,200,2.5\n",
+            "tokens_per_s=2.5",
+        ),
+        ("link,bandwidth (Gb/s)\neth,100.0\n", "bandwidth=12500000000"),
+        ("size,score\n7B,1.5\n", "size=7B"),
+        (
+            "model,gpu_memory_used_max (%)\ntiny,50.5\n",
+            "gpu_memory_used_max_in_percent=50.5",
+        ),
+        (
+            r#"{"model": "tiny", "dimensions": 768, "metrics": {"qps": 10}}"#,
+            "model=tiny",
+        ),
+        ("devices,score\n\"0,1\",1.5\n\"2,3\",2.5\n", "devices=2,3"),
+        ("model,ms_per_token\ntiny,12.5 ± 0.3\n", "ms_per_token=12.5"),
+        (
+            r#"{"error": "0.5%", "result": "12 passed, 0 failed", "score": 1.5}"#,
+            "valid |",
+        ),
+    ];
+    for (text, expected) in cases {
+        let content = content(&read(text)).join("\n");
+        assert!(content.contains(expected), "{text} gave {content}");
+    }
+}

@@ -194,3 +194,89 @@ fn an_answer_that_was_aborted_fails_only_if_it_was_streamed() {
     assert_eq!(counts(format!("data: {body}\n\n")), Some(1.0));
     assert_eq!(counts(body.to_string()), Some(0.0));
 }
+
+fn levels(text: &str, key: &str) -> Vec<&'static str> {
+    read(text)
+        .runs()
+        .iter()
+        .map(|run| run.dimension(key).unwrap_or_default().as_str())
+        .collect()
+}
+
+#[test]
+fn a_heading_stands_over_every_result_under_it() {
+    let result = |length: u32| format!("vllm bench latency --input-len {length}\nAvg latency: 0.{length} seconds\n");
+    let both = result(16) + &result(32);
+    assert_eq!(
+        levels(&format!("## Before\n{both}## After\n{both}"), "section"),
+        ["Before", "Before", "After", "After"]
+    );
+}
+
+#[test]
+fn a_flag_or_a_variable_that_one_command_alone_has_keeps_runs_apart() {
+    let log =
+        |first: &str, second: &str| format!("{first}\nAvg latency: 0.2 seconds\n{second}\nAvg latency: 0.3 seconds\n");
+    let plain = "vllm bench latency --model tiny";
+    assert_eq!(
+        levels(&log(plain, &format!("{plain} --enforce-eager")), "enforce_eager"),
+        ["", "true"]
+    );
+    assert_eq!(
+        levels(&log(plain, &format!("NCCL_P2P_DISABLE=1 {plain}")), "nccl_p2p_disable"),
+        ["", "1"]
+    );
+    let secrets = read(log(
+        &format!("DB_LOGIN=zebra1 VLLM_KEY=zebra2 {plain}"),
+        &format!("DB_LOGIN=zebra3 {plain}"),
+    ));
+    assert!(!format!("{:?}", secrets.runs()).contains("zebra"));
+}
+
+#[test]
+fn perf_analyzer_under_genai_perf_is_no_second_run() {
+    let (command, results) = (printed("genai-perf.log"), printed("perf-analyzer.log"));
+    let (first, rest) = command.split_once('\n').unwrap();
+    let verbose = format!("{first}\n{}{rest}", results.split_once('\n').unwrap().1);
+    assert_eq!(content(&read(verbose)), content(&read(command)));
+}
+
+#[test]
+fn parts_of_an_output_are_read_for_what_they_hold() {
+    let log = printed("trtexec.log");
+    assert_eq!(levels(log.split_once('\n').unwrap().1, "model"), ["classifier.onnx"]);
+    let percentiles = "50% percentile latency: 0.2 seconds\n99% percentile latency: 0.3 seconds\n";
+    assert_eq!(
+        read(format!("{percentiles}Avg latency: 0.1 seconds\n{percentiles}"))
+            .runs()
+            .len(),
+        2
+    );
+    assert!(
+        failure(
+            "a.txt",
+            "Name   Self CUDA   # of Calls\naten::mm   1.5ms   4\naten::add   0.5ms   2\n"
+        )
+        .contains("PyTorch")
+    );
+}
+
+#[test]
+fn sglangs_offline_result_is_one_run() {
+    let block = "====== Offline Throughput Benchmark Result =======\nBackend:   engine\nSuccessful requests:   20\nOutput token throughput (tok/s):   100.25\n";
+    assert_eq!(levels(block, "tool"), ["sglang offline"]);
+    assert!(failure("a.txt", block.replace("Offline Throughput", "Other")).contains("No profile"));
+}
+
+#[test]
+fn google_benchmarks_slow_rates_and_odd_names_are_kept() {
+    let table = "Benchmark   Time   CPU   Iterations\nBM_mean   80 ms   80 ms   8 items_per_second=12.5/s\nBM_median   90 ms   90 ms   8\n";
+    assert_eq!(levels(table, "benchmark"), ["BM_mean", "BM_median"]);
+    assert_eq!(value(&read(table).runs()[0], "item_throughput_avg"), Some(12.5));
+}
+
+#[test]
+fn a_result_is_found_after_any_number_of_numbered_lines() {
+    let steps = (0..5000).map(|step| format!("{step}: step:\n")).join("");
+    assert_eq!(read(steps + "Avg latency: 0.25 seconds\n").runs().len(), 1);
+}

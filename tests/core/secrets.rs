@@ -212,3 +212,51 @@ fn text_leaves_only_if_it_is_listed() {
         assert!(!stored.contains(text), "{text} left without its tick");
     }
 }
+
+#[test]
+fn a_host_or_a_user_is_known_again_in_other_spellings() {
+    let score = |name: &str, score: f64| file(name, format!(r#"{{"score": {score}}}"#));
+    let range = "Time (%),Total Time (ns),Instances,Range\n100.0,5,1,load s3://bucket/year=2026/zeb/x.pq\n";
+    let sets = [
+        vec![file("a", r#"{"model": "http://zebbox/", "score": 1.5}"#)],
+        vec![score("a/home/zeb/x.json", 1.5), score("a/home/bob/x.json", 2.5)],
+        vec![file("zebnode7.json", r#"{"host": "ZEBNODE7", "score": 1.5}"#)],
+        vec![file("a", "host,zeb-node-7 latency\nzeb-node-7,1.5\n")],
+        vec![file("a", range)],
+        vec![file("a", r#"{"https://ann:zeb@db.example.com/x": 5, "score": 1.5}"#)],
+    ];
+    for files in sets {
+        assert!(
+            !shared_forms(&report(&files)).contains("zeb"),
+            "{}",
+            String::from_utf8_lossy(&files[0].1)
+        );
+    }
+}
+
+#[test]
+fn an_unticked_piece_stays_even_where_private_details_leave() {
+    let report = read(r#"{"model": "nightingale", "score": 1.5}"#);
+    let ticks = Ticks::from_iter([(
+        Piece {
+            place: Place::Value("model".into()),
+            text: "nightingale".into(),
+        },
+        false,
+    )]);
+    let shared = prepare(
+        &report,
+        Choices {
+            private: true,
+            ..Choices::WHOLE
+        },
+        &ticks,
+        Form::File,
+    )
+    .report;
+    assert!(
+        !String::from_utf8(file::encode(&shared))
+            .unwrap()
+            .contains("nightingale")
+    );
+}

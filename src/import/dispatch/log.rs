@@ -1,40 +1,33 @@
 //! Scans a terminal capture or a page for the output that may stand anywhere in it.
 //!
-//! Most lines are of no interest, and are passed over. A line with a mark starts its form's [`Scanner`], or goes to the
-//! one that has started, and a scanner that is inside a result gets every line. What no scanner claims may be a command
-//! or a heading, which the [`Preamble`] keeps for the next result. If no result is found, the text is tried as JSON and
-//! as a table.
-
-use itertools::Itertools;
+//! Most lines are of no interest, and are passed over. A line with a mark starts its form's scanner (`writers.rs`), or
+//! goes to the one that has started, and a scanner that is inside a result gets every line. What no scanner claims may be
+//! a command or a heading, which the [`Preamble`] keeps for the next result. If no result is found, the text is tried as
+//! JSON and as a table.
 
 use super::{
     documents::{self, Documents},
-    marks::{MARKS, Sign},
+    marks::{MARKS, MarkSearch, Sign},
     objects::MAX_UNCLAIMED,
     table,
+    writers::Writers,
 };
 use crate::{
     import::{
-        format::{Line, Reader, Scanner},
+        format::{Line, Reader},
         parts::preamble::{Preamble, may_be_title, tell_blocks_apart},
         refusal::{MAX_ELEMENT, Reading, Refusal},
     },
-    model::{Input, Kind, Level, Map, Notice, Outcome, Run},
+    model::{Input, Level, Notice, Outcome, Run},
     source::{
         json_stream::{Supply, starts_document},
         terminal,
     },
 };
 
-/// More labels than this are a program's own numbering, not ranks.
-const MAX_WRITERS: usize = 4096;
-
 pub struct Log {
     input: Input,
-    /// The scanners of each rank or container, the latest to find its mark first.
-    writers: Map<String, Vec<Started>>,
-    /// How many of them need every line.
-    listening: usize,
+    writers: Writers,
     preamble: Preamble,
     lines: u32,
     /// Without any, carriage returns are what ends its lines.
@@ -47,63 +40,11 @@ pub struct Log {
     unread: Option<&'static str>,
 }
 
-struct Started {
-    /// Its form's place among all forms.
-    form: usize,
-    scanner: Box<dyn Scanner>,
-    first_line: u32,
-    /// The last line that it was given, and the last that it claimed.
-    seen: u32,
-    claimed: Option<u32>,
-    /// The line in which the file ends inside one of its rows.
-    cut_at: Option<u32>,
-}
-
-impl Started {
-    /// `listening` counts the scanners that need every line.
-    fn offer(&mut self, line: &Line<'_>, preamble: &mut Preamble, listening: &mut usize) -> bool {
-        let follows_a_row = self.claimed == Some(line.number - 1) && self.scanner.is_listening();
-        let is_last_row = line.is_unfinished
-            && follows_a_row
-            && line
-                .text
-                .trim_start()
-                .starts_with(|c: char| c == '"' || c.is_ascii_digit());
-        let ends_inside_quotes = is_last_row && line.text.matches('"').count() % 2 == 1;
-        *listening -= usize::from(self.scanner.is_listening());
-        let is_claimed = !ends_inside_quotes && self.scanner.line(line, preamble);
-        *listening += usize::from(self.scanner.is_listening());
-        self.seen = line.number;
-        if is_claimed {
-            self.claimed = Some(line.number);
-        } else if is_last_row {
-            self.cut_at = Some(line.number);
-        }
-        is_claimed
-    }
-
-    fn finish(self) -> Result<Vec<Run>, Refusal> {
-        let mut runs = self.scanner.finish()?;
-        if let (Some(line), Some(run)) = (self.cut_at, runs.last_mut()) {
-            let notice = match run.kind {
-                Kind::Profile => Notice::new(
-                    Level::Partial,
-                    "The file ends inside a row: it is cut off, so totals are too low.",
-                ),
-                _ => Notice::new(Level::Cut, "The last row is cut off, and was left out."),
-            };
-            run.notify(notice.at(line));
-        }
-        Ok(runs)
-    }
-}
-
 impl Log {
     pub fn new(input: &Input) -> Self {
         Self {
             input: input.clone(),
-            writers: Map::default(),
-            listening: 0,
+            writers: Writers::default(),
             preamble: Preamble::default(),
             lines: 0,
             has_line_feeds: false,
@@ -122,49 +63,42 @@ impl Log {
     }
 
     fn keep(&mut self, text: &str) {
-        let has_output = self.writers.values().flatten().any(|started| started.claimed.is_some());
-        let room = if has_output { MAX_UNCLAIMED } else { self.room() };
+        let room = if self.writers.have_output() {
+            MAX_UNCLAIMED
+        } else {
+            self.room()
+        };
         self.kept.take_if(|kept| kept.len() + text.len() > room);
         if let Some(kept) = &mut self.kept {
             kept.push_str(text);
         }
     }
 
-    /// Text before a lone carriage return is a progress bar, which is looked at only if it has a mark.
     fn scan_lines(&mut self, text: &str, supply: Supply) {
         let bytes = text.as_bytes();
         let unfinished_end = (!text.is_empty() && !text.ends_with(['\n', '\r'])).then_some(text.len());
-        // Where the next mark starts. It is looked for only once a line is not needed anyway.
-        let mut next_mark = None;
+        let mut marks = MarkSearch::new(text);
         let mut start = 0;
         for end in memchr::memchr2_iter(b'\n', b'\r', bytes).chain(unfinished_end) {
             let line = &text[start..end];
             let follows_return = start > 0 && bytes[start - 1] == b'\r';
-            self.lines = self.lines.saturating_add(u32::from(!follows_return));
-            let mut has_mark = || {
-                next_mark.take_if(|mark| *mark < start);
-                *next_mark.get_or_insert_with(|| MARKS.first_in(&text[start..]).map_or(usize::MAX, |at| start + at))
-                    < end
-            };
+            if !follows_return {
+                self.lines = self.lines.saturating_add(1);
+            }
             let is_half_a_break = follows_return && line.is_empty();
-            let is_unfinished = end == text.len();
-            let is_needed =
-                || is_unfinished || self.is_awaited(line) || self.preamble.is_listening() || may_be_title(line);
-            let is_progress = || self.has_line_feeds && is_overwritten(&text[end..], supply);
-            if !is_half_a_break && (is_needed() && !is_progress() || has_mark()) {
-                self.scan(line, is_unfinished);
+            if !is_half_a_break && (self.needs(line, &text[end..], supply) || marks.has_one_in(start..end)) {
+                self.scan(line, end == text.len());
             }
             self.has_line_feeds |= bytes.get(end) == Some(&b'\n');
             start = end + 1;
         }
     }
 
-    /// Whether some scanner that is inside a result may want the line.
-    fn is_awaited(&self, raw: &str) -> bool {
-        /// Asking more would cost more than scanning the line.
-        const MOST_ASKED: usize = 8;
-        let may_want = |started: &Started| started.scanner.is_listening() && started.scanner.may_be_row(raw);
-        self.listening > 0 && (self.writers.len() > MOST_ASKED || self.writers.values().flatten().any(may_want))
+    /// Whether a line is to be scanned even without a mark. A progress bar is not.
+    fn needs(&self, line: &str, from_its_end: &str, supply: Supply) -> bool {
+        let may_be_cut = from_its_end.is_empty();
+        let is_wanted = may_be_cut || self.writers.may_want(line) || self.preamble.is_listening() || may_be_title(line);
+        is_wanted && !(self.has_line_feeds && is_overwritten(from_its_end, supply))
     }
 
     fn scan(&mut self, raw: &str, is_unfinished: bool) {
@@ -176,19 +110,9 @@ impl Log {
             number: self.lines.max(1),
             is_unfinished,
         };
-        if !self.offer_to_listeners(writer, &line) {
+        if !self.writers.offer_to_listeners(writer, &line, &mut self.preamble) {
             self.follow_marks(writer, &line);
         }
-    }
-
-    fn offer_to_listeners(&mut self, writer: &str, line: &Line<'_>) -> bool {
-        for started in self.writers.get_mut(writer).into_iter().flatten() {
-            started.seen = 0;
-            if started.scanner.is_listening() && started.offer(line, &mut self.preamble, &mut self.listening) {
-                return true;
-            }
-        }
-        false
     }
 
     fn follow_marks(&mut self, writer: &str, line: &Line<'_>) {
@@ -196,28 +120,10 @@ impl Log {
         let ended = [line.whole.trim_end(), "\n"].concat();
         for sign in MARKS.signs_in(&ended) {
             match sign {
-                Sign::Output(form, printed) if self.writers.len() < MAX_WRITERS => {
-                    let scanners = self.writers.entry(writer.into()).or_default();
-                    let at = scanners
-                        .iter()
-                        .position(|started| started.form == form)
-                        .unwrap_or_else(|| {
-                            let scanner = (printed.start)(&self.input);
-                            self.listening += usize::from(scanner.is_listening());
-                            scanners.push(Started {
-                                form,
-                                scanner,
-                                first_line: line.number,
-                                seen: 0,
-                                claimed: None,
-                                cut_at: None,
-                            });
-                            scanners.len() - 1
-                        });
-                    let started = &mut scanners[at];
-                    if started.seen != line.number && started.offer(line, &mut self.preamble, &mut self.listening) {
-                        // A scanner that still waits for more of an earlier result must not get the new one's lines first.
-                        scanners[..=at].rotate_right(1);
+                Sign::Output(form, printed) => {
+                    self.writers
+                        .start(writer, form, line.number, || (printed.start)(&self.input));
+                    if self.writers.offer_marked(writer, form, line, &mut self.preamble) {
                         return;
                     }
                 }
@@ -228,13 +134,38 @@ impl Log {
                         "The profiled program crashed or ended with an error, so it may have done less than its work.";
                     self.crash = Some(Notice::new(Level::Partial, text).at(line.number));
                 }
-                Sign::Output(..) | Sign::Disguise => {}
+                Sign::Disguise => {}
             }
         }
         if is_command || self.preamble.is_listening() {
             self.preamble.note_command(line.text);
         } else {
             self.preamble.note_heading(line.whole);
+        }
+    }
+
+    /// The runs that the scanners found; else why one of them found none; else the text as data.
+    fn conclude(&mut self) -> Reading {
+        let mut runs = Vec::new();
+        let mut firm_refusal = self.unread.map(|advice| Refusal::Unrelated(advice.into()));
+        let mut suspicion = None;
+        for found in std::mem::take(&mut self.writers).finish() {
+            match found {
+                Ok(more) => runs.extend(more),
+                Err(garbled @ Refusal::Garbled(_)) => suspicion = Some(garbled),
+                Err(refusal) => firm_refusal = Some(refusal),
+            }
+        }
+        if !runs.is_empty() {
+            return Ok(Outcome::Read(self.complete(runs)));
+        }
+        if let Some(refusal) = firm_refusal {
+            return Err(refusal);
+        }
+        match self.read_as_data() {
+            Err(sure @ (Refusal::Broken(_) | Refusal::Repeat(_))) => Err(sure),
+            Err(vague) => Err(suspicion.unwrap_or(vague)),
+            read => read,
         }
     }
 
@@ -300,29 +231,7 @@ impl Reader for Log {
     }
 
     fn finish(mut self: Box<Self>) -> Reading {
-        let mut runs = Vec::new();
-        let mut suspicion = None;
-        let mut refusal = self.unread.map(|advice| Refusal::Unrelated(advice.into()));
-        let writers = std::mem::take(&mut self.writers).into_values();
-        for started in writers.flat_map(|scanners| {
-            scanners
-                .into_iter()
-                .sorted_unstable_by_key(|started| started.first_line)
-        }) {
-            match started.finish() {
-                Ok(found) => runs.extend(found),
-                Err(weak @ Refusal::Garbled(_)) => suspicion = Some(weak),
-                Err(firm) => refusal = Some(firm),
-            }
-        }
-        let reading = match refusal {
-            _ if !runs.is_empty() => Ok(Outcome::Read(self.complete(runs))),
-            Some(refusal) => Err(refusal),
-            None => self.read_as_data().map_err(|own| match own {
-                Refusal::Broken(_) | Refusal::Repeat(_) => own,
-                _ => suspicion.unwrap_or(own),
-            }),
-        };
+        let reading = self.conclude();
         if self.input.extension() == "md" && !self.input.picked {
             as_quotation(reading)
         } else {

@@ -1,6 +1,6 @@
 //! One search for the marks of all printed forms, so that a log costs the same however many formats there are.
 
-use std::sync::LazyLock;
+use std::{ops::Range, sync::LazyLock};
 
 use aho_corasick::{Input, automaton::Automaton, dfa::DFA};
 
@@ -76,5 +76,30 @@ impl Marks {
     pub fn signs_in(&self, line: &str) -> impl Iterator<Item = Sign> {
         let all = self.search.try_find_overlapping_iter(Input::new(line));
         all.into_iter().flatten().map(|found| self.signs[found.pattern()])
+    }
+}
+
+/// Goes through a text once, and only as far as it is asked about.
+pub struct MarkSearch<'a> {
+    text: &'a str,
+    /// Where the last search found a mark, or else the text's end.
+    found: Option<usize>,
+}
+
+impl<'a> MarkSearch<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self { text, found: None }
+    }
+
+    /// For lines that are asked about in order.
+    pub fn has_one_in(&mut self, line: Range<usize>) -> bool {
+        let next = match self.found {
+            Some(found) if found >= line.start => found,
+            _ => MARKS
+                .first_in(&self.text[line.start..])
+                .map_or(self.text.len(), |at| line.start + at),
+        };
+        self.found = Some(next);
+        next < line.end
     }
 }

@@ -12,6 +12,7 @@ mod marks;
 mod objects;
 mod start;
 mod table;
+mod writers;
 
 pub use documents::HEAD;
 pub use start::reader;

@@ -38,20 +38,18 @@ const PROGRAMS: &[&str] = &[
     "sendrecv_perf",
     "hypercube_perf",
 ];
-/// Flags that choose the rows, or the GPUs, which the output gives itself.
+/// Flags that choose the rows, which say the same themselves.
 const FLAGS_IN_OUTPUT: &[&str] = &[
     "b",
     "e",
     "f",
     "i",
-    "g",
     "d",
     "o",
     "minbytes",
     "maxbytes",
     "stepfactor",
     "stepbytes",
-    "ngpus",
 ];
 
 #[derive(Default)]
@@ -93,14 +91,15 @@ impl Tables {
     fn open(&mut self, above: &mut Preamble) {
         let block = above.take(PROGRAMS);
         let mut common = TOOL.printed();
-        block.describe(&mut common, &[], FLAGS_IN_OUTPUT);
+        let gpu_flags: &[&str] = if self.ranks.is_empty() { &[] } else { &["g", "ngpus"] };
+        block.describe(&mut common, &[], &[FLAGS_IN_OUTPUT, gpu_flags].concat());
         let printed = std::mem::take(&mut self.collective);
         let program = block
             .invocation
             .as_ref()
             .filter(|_| printed.is_empty())
             .map_or(&printed, |command| &command.program);
-        common.set("collective", program.split("_perf").next().unwrap_or_default());
+        common.set(key::COLLECTIVE, program.split("_perf").next().unwrap_or_default());
         common.set(key::GPU, std::mem::take(&mut self.gpu));
         if !self.ranks.is_empty() {
             common.set(key::GPUS, self.ranks.len().to_string());
@@ -156,12 +155,12 @@ impl Tables {
             record(metric::WALL_TIME, out_of_place.time, "us")?,
         ];
         run.set(key::MESSAGE_SIZE, size);
-        run.set("data_type", data_type);
+        run.set(key::DATA_TYPE, data_type);
         if let Some(operation) = others
             .first()
             .filter(|word| word.starts_with(char::is_alphabetic) && **word != "none")
         {
-            run.set("operation", operation);
+            run.set(key::OPERATION, operation);
         }
         if out_of_place.has_wrong_values() || in_place.has_wrong_values() {
             run.status = Status::Invalid;

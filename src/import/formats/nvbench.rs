@@ -61,7 +61,7 @@ fn describe(run: &mut Run, state: &Json<'_>, devices: &[Json<'_>]) {
             .count()
             > 1
         {
-            run.set("device", device.text_at("id").unwrap_or_default());
+            run.set(key::DEVICE, device.text_at("id").unwrap_or_default());
         }
     }
     for axis in state.items_at("axis_values") {

@@ -48,8 +48,9 @@ const TOOL: Tool = Tool {
     kind: Kind::Telemetry,
 };
 const MIB: f64 = 1024.0 * 1024.0;
-/// Fields whose names have neither a dot nor an underscore.
-const BARE_FIELDS: &str = "timestamp index name uuid serial pstate count";
+/// The fields of a query that have no dot in their names.
+const BARE_FIELDS: &str = "timestamp index name uuid serial pstate count gpu_name gpu_uuid gpu_serial gpu_bus_id \
+    driver_version vbios_version display_mode display_active persistence_mode compute_mode compute_cap";
 
 /// A metric, and its headings in the CSV and in dmon. Of several columns, the first that has a value counts.
 struct Field(Metric, &'static str);
@@ -117,15 +118,18 @@ impl Table {
         let position = |wanted: &str| names.iter().position(|name| is_listed(wanted, name));
         let is_dmon = names.iter().take(3).any(|name| name.eq_ignore_ascii_case("gpu"));
         let is_a_query = |name: &&str| {
-            !name.contains([' ', '=']) && (name.is_empty() || name.contains(['.', '_']) || is_listed(BARE_FIELDS, name))
+            !name.contains([' ', '=']) && (name.is_empty() || name.contains('.') || is_listed(BARE_FIELDS, name))
         };
-        let columns = |Field(_, spellings): &Field| {
-            spellings
-                .split(' ')
-                .filter(|name| name.contains('.') != is_dmon)
-                .filter_map(position)
-                .collect()
+        // A query's fields have a dot, and dmon's have none.
+        let belongs_here = |name: &&str| {
+            if is_dmon {
+                !name.contains('.')
+            } else {
+                name.contains('.')
+            }
         };
+        let columns =
+            |Field(_, spellings): &Field| spellings.split(' ').filter(belongs_here).filter_map(position).collect();
         let table = Self {
             width: names.len(),
             fields: FIELDS.iter().map(columns).collect(),
@@ -237,7 +241,7 @@ impl Samples {
         let mut csv = CsvLine::under(text);
         let headings = match &mut csv {
             Some(csv) => csv.split(text),
-            None if text.contains(['[', '.']) => vec![text],
+            None if headings_are_one(text) => vec![text],
             None => text.split_ascii_whitespace().collect(),
         };
         let table = Table::under(&headings)?;

@@ -57,7 +57,7 @@ fn read(report: &Json<'_>, _: &Input) -> Reading {
         let mut run = TOOL.run();
         describe(&mut run, test);
         if has_several_modules {
-            run.set("module", module(test).unwrap_or_default());
+            run.set(key::MODULE, module(test).unwrap_or_default());
         }
         set_all(&mut run, report, OF_THE_REPORT);
         measure_all(&mut run, test, FIGURES);

@@ -302,8 +302,11 @@ impl Scanner for Rocprof {
         }
         let lower = line.text.to_ascii_lowercase();
         let may_be_header = MARKS.iter().any(|mark| lower.contains(mark));
-        let table = may_be_header.then(|| Table::under(line.text, &self.file)).flatten();
-        table.map(|table| self.tables.push(table)).is_some()
+        if may_be_header && let Some(table) = Table::under(line.text, &self.file) {
+            self.tables.push(table);
+            return true;
+        }
+        false
     }
 
     fn is_listening(&self) -> bool {

@@ -17,13 +17,18 @@ pub const FORMAT: Format = Format {
     description: Description {
         name: "SGLang",
         command: "python -m sglang.bench_serving --output-file runs.jsonl",
-        reads: "`bench_serving`, saved or printed, with per-request detail where saved",
+        reads: "`bench_serving`, saved or printed, with per-request detail where saved; the printed offline throughput",
     },
-    tools: &[TOOL],
+    tools: &[TOOL, OFFLINE],
     forms: &[
         Form::object(&[RETOKENIZED], |result, input| SAVED.read(result, input)),
         Form::Telltales(&["\"dataset_name\""]),
     ],
+};
+
+pub const OFFLINE: Tool = Tool {
+    name: "sglang offline",
+    kind: Kind::Batch,
 };
 
 pub const TOOL: Tool = Tool {

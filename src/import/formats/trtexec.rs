@@ -4,6 +4,7 @@ use crate::{
     import::{
         format::{Description, Form, Format, Line, Printed, Scanner, Tool},
         parts::{
+            invocation::Invocation,
             labelled::{Label, Labelled, label},
             preamble::Preamble,
             settings::{Setting, own_setting, setting},
@@ -54,11 +55,12 @@ const FLAGS: &[Setting] = &[
     setting(key::BATCH_SIZE, "batch"),
     own_setting("streams", "infStreams|streams"),
 ];
+const INCIDENTAL: &[&str] = &["saveEngine", "timingCacheFile", "verbose"];
 /// By their labels, far above the summary.
 const SETTINGS: &[Setting] = &[
     setting(key::GPU, "Selected Device"),
     setting(key::PRECISION, "Precision"),
-    own_setting("tensorrt_version", "TensorRT version"),
+    setting(key::TENSORRT_VERSION, "TensorRT version"),
 ];
 
 #[derive(Default)]
@@ -67,26 +69,45 @@ struct Summaries {
     /// With the settings that were printed since the last summary.
     next: Option<Run>,
     open_at: Option<u32>,
+    /// No command stood above the last summary.
+    lacks_command: bool,
 }
 
 impl Summaries {
     fn open(&mut self, above: &mut Preamble) -> &mut Run {
         let mut run = self.next.take().unwrap_or_else(|| TOOL.printed());
-        above
-            .take(PROGRAMS)
-            .describe(&mut run, FLAGS, &["saveEngine", "timingCacheFile", "verbose"]);
+        let block = above.take(PROGRAMS);
+        block.describe(&mut run, FLAGS, INCIDENTAL);
+        self.lacks_command = block.invocation.is_none();
         self.runs.push_mut(run)
     }
 
     fn note_setting(&mut self, line: &Labelled<'_>) -> bool {
-        let setting = SETTINGS.iter().find(|setting| line.is(setting.paths));
-        setting
-            .map(|setting| {
-                self.next
-                    .get_or_insert_with(|| TOOL.printed())
-                    .set(setting.key, line.value)
-            })
-            .is_some()
+        let Some(setting) = SETTINGS.iter().find(|setting| line.is(setting.paths)) else {
+            return false;
+        };
+        self.next
+            .get_or_insert_with(|| TOOL.printed())
+            .set(setting.key, line.value);
+        true
+    }
+
+    /// The last line of a log repeats its command, which is all that a quoted tail has of it.
+    fn end(&mut self, text: &str, above: &mut Preamble) {
+        if text.starts_with("&&&& FAILED") && above.has_command(PROGRAMS) {
+            let run = self.open(above);
+            run.status = Status::Failed;
+            run.note(Level::Warning, "trtexec failed before it had measured anything.");
+        } else if self.lacks_command
+            && let Some(run) = self.runs.last_mut()
+            && let Some(command) = Invocation::of_command(text, PROGRAMS)
+        {
+            run.unset(key::BLOCK);
+            command.describe(run, FLAGS, INCIDENTAL);
+        }
+        self.lacks_command = false;
+        self.next = None;
+        self.open_at = None;
     }
 }
 
@@ -131,15 +152,8 @@ impl Scanner for Summaries {
             self.open_at = Some(line.number);
             return true;
         }
-        // These repeat the command, which is not the next summary's.
         if text.starts_with("&&&& PASSED") || text.starts_with("&&&& FAILED") {
-            if text.starts_with("&&&& FAILED") && above.has_command(PROGRAMS) {
-                let run = self.open(above);
-                run.status = Status::Failed;
-                run.note(Level::Warning, "trtexec failed before it had measured anything.");
-            }
-            self.next = None;
-            self.open_at = None;
+            self.end(text, above);
             return true;
         }
         self.open_at.take_if(|last| line.number - *last > MOST_OTHER_LINES);

@@ -4,7 +4,10 @@
 
 use super::settings::{Place, Setting, set_all};
 use crate::{
-    model::{Run, privacy, words::shell_words},
+    model::{
+        Dimension, Run, SetBy, key, privacy,
+        words::{is_listed, shell_words},
+    },
     source::json::{self, Json},
 };
 
@@ -61,22 +64,18 @@ impl Invocation {
 
     /// The command whose program's name reaches to this place, or beyond.
     fn around(text: &str, at: usize) -> Option<Self> {
-        const MOST_SUBCOMMANDS: usize = 2;
         let (before, arguments) = text.split_at(at + text[at..].find(char::is_whitespace)?);
-        let mut earlier = before.split_whitespace();
-        let program = earlier.next_back()?.rsplit(['/', '\'', '`']).next()?;
-        let words = shell_words(&privacy::without_secrets(without_closing_quote(arguments)));
-        let subcommands = words
-            .iter()
-            .take_while(|word| word.chars().all(char::is_alphabetic))
-            .count();
-        let is_a_value = before.rsplit(' ').next()?.contains('=')
-            || earlier.clone().next_back().is_some_and(|word| word.starts_with("--"));
-        if subcommands > MOST_SUBCOMMANDS || !is_flag(words.get(subcommands)?) || is_a_value && program.contains('.') {
+        let mut earlier: Vec<&str> = before.split_whitespace().collect();
+        let path = earlier.pop()?;
+        let program = path.rsplit(['/', '\'', '`']).next()?;
+        // Such as `--output aiperf.json`.
+        let follows_a_flag = path.contains('=') || earlier.last().is_some_and(|word| word.starts_with("--"));
+        if follows_a_flag && program.contains('.') {
             return None;
         }
-        let mut flags: Vec<Flag> = earlier.filter_map(variable).collect();
-        flags.extend(flags_in(&words[subcommands..]));
+        let words = shell_words(&privacy::without_secrets(without_closing_quote(arguments)));
+        let mut flags: Vec<Flag> = earlier.into_iter().filter_map(variable).collect();
+        flags.extend(flags_in(after_subcommands(&words)?));
         flags.retain(|flag| !is_placeholder(&flag.value));
         Some(Self {
             program: program.into(),
@@ -127,7 +126,23 @@ impl Invocation {
             .chain(except.iter().copied())
             .collect();
         PLACE.keep(&flags, &read, run);
+        // Only runs with some setting are compared, and a command without flags differs from one with.
+        run.spare.push(Dimension::new(
+            key::SETTINGS_SOURCE.into(),
+            "command".into(),
+            SetBy::Settings,
+        ));
     }
+}
+
+/// The words from the first flag on. `None` where prose follows the program's name.
+fn after_subcommands(words: &[String]) -> Option<&[String]> {
+    const MOST: usize = 2;
+    let subcommands = words
+        .iter()
+        .take_while(|word| word.chars().all(char::is_alphabetic))
+        .count();
+    (subcommands <= MOST && is_flag(words.get(subcommands)?)).then(|| &words[subcommands..])
 }
 
 /// A log or a page may quote the whole command.
@@ -149,14 +164,13 @@ fn is_placeholder(value: &str) -> bool {
     value.starts_with('<') || value.contains('$')
 }
 
-/// `NCCL_ALGO=Ring` before the program.
+/// `NCCL_ALGO=Ring` before the program. Only those that tune a known library are kept, since any other may be a secret.
 fn variable(word: &str) -> Option<Flag> {
+    const LIBRARIES: &str = "NCCL RCCL CUDA HIP HSA ROCR VLLM SGLANG TRTLLM TLLM GGML TORCH PYTORCH TRITON OMP UCX";
     let (name, value) = word.split_once('=')?;
-    let is_variable = name.contains('_')
-        && name
-            .bytes()
-            .all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b'_');
-    (is_variable && !name.ends_with("PATH")).then(|| Flag {
+    let (library, _) = name.split_once('_')?;
+    let is_tuning = is_listed(LIBRARIES, library) && !name.ends_with("PATH") && privacy::without_secrets(word) == word;
+    is_tuning.then(|| Flag {
         name: name.to_lowercase(),
         value: value.into(),
     })

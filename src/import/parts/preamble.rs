@@ -23,6 +23,7 @@ pub struct Preamble {
     /// The latest lines that name a program, each with the lines that continue it.
     commands: VecDeque<String>,
     is_continued: bool,
+    /// It stands over every result until the next one.
     heading: String,
     blocks: u32,
 }
@@ -70,6 +71,10 @@ impl Preamble {
         }
     }
 
+    pub fn last_command_holds(&self, text: &str) -> bool {
+        self.commands.back().is_some_and(|command| command.contains(text))
+    }
+
     pub fn has_command(&self, programs: &[&str]) -> bool {
         self.invocation(programs).is_some()
     }
@@ -82,7 +87,7 @@ impl Preamble {
         self.blocks = self.blocks.saturating_add(1);
         Block {
             invocation,
-            heading: std::mem::take(&mut self.heading),
+            heading: self.heading.clone(),
             number: self.blocks,
         }
     }
@@ -122,16 +127,29 @@ fn drop_unless_telling(runs: &mut [Run], key: Key) {
     if runs.iter().all(|run| run.dimension(key).is_none()) {
         return;
     }
-    let mut values: Map<Vec<(Sym, Sym)>, Option<Sym>> = Map::default();
+    let mut first_values: Map<Vec<Level>, Option<Sym>> = Map::default();
     let mut is_telling = false;
     for run in runs.iter() {
-        let others = run.dimensions.iter().chain(&run.spare).filter(|own| own.key != key);
-        let first = values
-            .entry(others.map(|own| (own.key, own.value)).collect())
-            .or_insert(run.dimension(key));
+        let first = first_values.entry(levels_but(run, key)).or_insert(run.dimension(key));
         is_telling |= *first != run.dimension(key);
     }
     if !is_telling {
         runs.iter_mut().for_each(|run| run.unset(key));
     }
+}
+
+#[derive(PartialEq, Eq, Hash)]
+struct Level {
+    key: Sym,
+    value: Sym,
+}
+
+fn levels_but(run: &Run, key: Key) -> Vec<Level> {
+    let others = run.dimensions.iter().chain(&run.spare).filter(|own| own.key != key);
+    others
+        .map(|own| Level {
+            key: own.key,
+            value: own.value,
+        })
+        .collect()
 }

@@ -8,6 +8,7 @@ pub const MEMSET: &str = "[CUDA memset]";
 
 pub fn usual(group: Group, name: &str) -> String {
     match group {
+        _ if privacy::has_token(name) => privacy::without_secrets(name).into(),
         Group::Gpu | Group::Replayed => copy(name).or_else(|| demangled(name)).unwrap_or_else(|| name.into()),
         Group::Api => without_version(name).into(),
         Group::Range if name.starts_with("ProfilerStep#") || name == "ProfilerStep*" => STEP_ROW.into(),

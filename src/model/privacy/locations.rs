@@ -94,15 +94,29 @@ fn whole_word(text: &str, range: Range<usize>) -> Option<Located> {
     let located = |location: Location, range: Range<usize>| Some(Located { location, range });
     if let Some((_, address)) = word.split_once("://") {
         let is_public = is_listed(PUBLIC_SITES, address.split('/').next()?);
-        return located(Location::Host, range).filter(|_| !is_public);
+        return located(Location::Host, range.start..past_assignments(text, range.end)).filter(|_| !is_public);
     }
     if let Some(at) = path_start(word) {
-        return located(Location::Path, range.start + at..path_end(text, range));
+        return located(
+            Location::Path,
+            range.start + at..past_assignments(text, path_end(text, range)),
+        );
     }
     if is_login(word) {
         return located(Location::User, range);
     }
     located(Location::Host, range).filter(|_| has_ipv6(word))
+}
+
+/// An address or a path goes on through `year=2026` and `%20`, where another word would end.
+fn past_assignments(text: &str, end: usize) -> usize {
+    let rest = &text[end..];
+    if !rest.starts_with(['=', '%']) {
+        return end;
+    }
+    end + rest
+        .find(|c: char| c.is_whitespace() || "\"'`,;)]}>".contains(c))
+        .unwrap_or(rest.len())
 }
 
 fn locate_parts(text: &str, word: &str, wording: Wording, found: &mut Vec<Located>) {
@@ -256,8 +270,8 @@ pub fn is_folder_of_homes(name: &str) -> bool {
 
 /// A path ends with its word, unless that ends inside a user's name, which may hold spaces.
 fn path_end(text: &str, word: Range<usize>) -> usize {
-    let parent = text[word.clone()].rsplit(['/', '\\']).find(|step| !step.is_empty());
-    let before_name = text[word.clone()].trim_end_matches(parent.unwrap_or_default());
+    let last_step = text[word.clone()].rsplit(['/', '\\']).find(|step| !step.is_empty());
+    let before_name = text[word.clone()].trim_end_matches(last_step.unwrap_or_default());
     if !before_name.trim_end_matches(['/', '\\']).ends_with("Users") {
         return word.end;
     }

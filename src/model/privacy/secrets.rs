@@ -128,20 +128,35 @@ fn secret_field(text: &str) -> Option<Range<usize>> {
         let before = text[..at].trim_end_matches(QUOTES);
         let name = &before[before.trim_end_matches(is_in_a_name).len()..];
         // Flags have been dealt with.
-        if name.is_empty() || name.starts_with('-') || secrecy(name) == Secrecy::Never && !name.ends_with("_KEY") {
+        if name.is_empty() || name.starts_with('-') {
             continue;
         }
-        let Some(value) = value_at(text, text.len() - after.trim_start().len()) else {
-            continue;
-        };
-        let is_quoted = text[..value.start].ends_with(QUOTES);
-        // A range called `prompt: prefill` holds no secret.
-        let is_a_word = joint == ":" && !is_quoted && is_label(&text[value.clone()]) && !is_credential(name);
-        if name.ends_with("_KEY") || is_secret_flag(name, &text[value.clone()]) && !is_a_word {
+        let start = text.len() - after.trim_start().len();
+        let is_found =
+            is_secret_variable(name) || secrecy(name) != Secrecy::Never && is_secret_value(name, joint, text, start);
+        if is_found && let Some(value) = value_at(text, start) {
             return Some(value);
         }
     }
     None
+}
+
+/// An environment's `OPENAI_KEY` or `DB_PASS`. In lower case, such names are often settings.
+fn is_secret_variable(name: &str) -> bool {
+    name.ends_with("_KEY") || name.ends_with("_PASS")
+}
+
+/// Judges the value at `start` by its beginning, so that text full of `=` costs no more than other text.
+fn is_secret_value(name: &str, joint: &str, text: &str, start: usize) -> bool {
+    const JUDGED: usize = 256;
+    let Some(value) = value_at(&text[..text.floor_char_boundary(start + JUDGED)], start) else {
+        return false;
+    };
+    let is_quoted = value.start > start;
+    let value = &text[value];
+    // A range called `prompt: prefill` holds no secret.
+    let is_a_word = joint == ":" && !is_quoted && is_label(value) && !is_credential(name);
+    is_secret_flag(name, value) && !is_a_word
 }
 
 /// What is inside the quotes that open here, or else the word that starts here.

@@ -37,7 +37,7 @@ pub fn write(sheet: &mut Sheet<'_>, run: &Run) {
     let facts = run
         .dimensions
         .iter()
-        .filter(|dimension| !["cli_command", "file"].contains(&dimension.key.as_str()));
+        .filter(|dimension| dimension.key != key::CLI_COMMAND && dimension.key != key::FILE);
     sheet.push(Block::Facts(
         facts
             .map(|dimension| (dimension.key.to_string(), dimension.value.to_string()))

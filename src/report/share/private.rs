@@ -8,10 +8,13 @@ use super::piece::Piece;
 use crate::model::{
     Dimension, Run, Set, SetBy, dimension,
     privacy::{self, Wording},
+    words::snake_case,
 };
 
 /// A shorter value turns up in other text by chance.
 const SHORTEST_TELLTALE: usize = 4;
+/// People have shorter names than that.
+const SHORTEST_NAME: usize = 3;
 
 #[derive(Default)]
 pub struct Private {
@@ -23,8 +26,13 @@ pub struct Private {
     pub anything: Telltales,
 }
 
+/// Texts that are found again in any letter case, whatever joins their words.
 #[derive(Default)]
-pub struct Telltales(Set<&'static str>);
+pub struct Telltales {
+    /// In snake case.
+    texts: Set<String>,
+    first_words: Set<String>,
+}
 
 impl Private {
     pub fn in_runs(runs: &[Run]) -> Self {
@@ -53,11 +61,16 @@ impl Private {
 
     fn add(&mut self, dimension: &Dimension) {
         if self.values.insert(Piece::value_of(dimension)) {
-            self.anything.add(dimension.value.as_str());
+            self.anything.add(&dimension.value, SHORTEST_TELLTALE);
             if privacy::names_someone(&dimension.key) {
-                self.someone.add(dimension.value.as_str());
+                self.add_someone(&dimension.value);
             }
         }
+    }
+
+    fn add_someone(&mut self, name: &str) {
+        self.someone.add(name, SHORTEST_NAME);
+        self.anything.add(name, SHORTEST_NAME);
     }
 
     /// What was worked out from a private part of a name is as private as that.
@@ -67,8 +80,7 @@ impl Private {
         for name in run.sources.iter().flat_map(|source| source.path.as_str().split('/')) {
             let is_a_home = privacy::is_folder_of_homes(parent) && !run.path().ends_with(name);
             if let Some(someone) = privacy::host_in_trace_name(name).or(is_a_home.then_some(name)) {
-                self.someone.add(someone);
-                self.anything.add(someone);
+                self.add_someone(someone);
             }
             hidden.extend(
                 privacy::locate(name, Wording::Free)
@@ -99,32 +111,38 @@ fn all_dimensions(run: &Run) -> impl Iterator<Item = &Dimension> {
 
 impl Telltales {
     /// A list of hosts counts by each of them, and a host by its first label too.
-    fn add(&mut self, value: &'static str) {
+    fn add(&mut self, value: &str, shortest: usize) {
         let items = value
             .split([',', ' '])
             .filter(|_| !value.contains(" -") && !privacy::is_prose(value));
         let short_names = items.clone().filter_map(|item| Some(item.split_once('.')?.0));
         let all = items.chain(short_names).chain([value]);
-        self.0
-            .extend(all.filter(|name| name.len() >= SHORTEST_TELLTALE && name.contains(char::is_alphabetic)));
+        for name in all.filter(|name| name.len() >= shortest && name.contains(char::is_alphabetic)) {
+            let words = snake_case(name);
+            self.first_words.extend(words.split('_').next().map(Into::into));
+            self.texts.insert(words);
+        }
     }
 
     /// Where the first one stands as whole words.
     pub fn first_in(&self, text: &str) -> Option<Range<usize>> {
         const MOST_WORDS: usize = 8;
-        if self.0.is_empty() {
+        if self.texts.is_empty() {
             return None;
         }
         let words = text
             .split(|c: char| !c.is_alphanumeric())
             .filter(|word| !word.is_empty());
         let words = words.filter_map(|word| text.substr_range(word)).collect_vec();
-        (0..words.len()).find_map(|first| {
+        let may_start = |first: &usize| self.first_words.contains(&text[words[*first]].to_lowercase());
+        (0..words.len()).filter(may_start).find_map(|first| {
             let spans = words[first..]
                 .iter()
                 .take(MOST_WORDS)
                 .map(|last| words[first].start..last.end);
-            spans.rev().find(|span| self.0.contains(&text[span.clone()]))
+            spans
+                .rev()
+                .find(|span| self.texts.contains(&snake_case(&text[span.clone()])))
         })
     }
 }

@@ -37,8 +37,11 @@ pub fn redact(report: &mut Report, ticks: &Ticks, privacy: Privacy) -> Map<Piece
     needed.extend(keys_in_use(&original.view));
     let mut origins: Map<Sym, Sym> = Map::default();
     for run in Arc::make_mut(&mut report.runs) {
-        if privacy == Privacy::Kept {
+        // A file's own object repeats its text in a form that no tick reaches.
+        if privacy == Privacy::Kept || ticks.values().any(|is_ticked| !is_ticked) {
             run.own_keys.clear();
+        }
+        if privacy == Privacy::Kept {
             run.spare.retain(is_needed_to_compare);
         }
         leave_out_or_alias(run, &needed, &mut scrubber);

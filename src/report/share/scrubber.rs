@@ -137,7 +137,7 @@ impl<'a> Scrubber<'a> {
         match place {
             // One that is not private has nothing to hide.
             Place::Value(_) => text.into(),
-            Place::Kernel(_) => self.without_locations(text, Wording::Kernel, &Telltales::default()),
+            Place::Kernel(_) => self.without_locations(text, Wording::Kernel, someone),
             Place::Key | Place::Range => self.without_locations(text, Wording::Identifier, someone),
             Place::File | Place::Remark => self.without_locations(text, Wording::Free, anything),
             Place::Notice => self.without_locations(&without_quotations(text), Wording::Free, anything),

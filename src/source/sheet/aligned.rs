@@ -50,6 +50,12 @@ impl Table {
         let text = text.replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " ");
         text.lines().nth(rival_rows)?;
         let mut tables = all_tables(&filled_lines(&text));
+        // A list of `Label:  value` is one result, and no table of many.
+        tables.retain(|rows| {
+            !rows
+                .iter()
+                .all(|row| row.cells.first().is_some_and(|cell| cell.ends_with(':')))
+        });
         let longest = tables.iter().map(Vec::len).max().filter(|rows| *rows > rival_rows)?;
         let mut rows = tables.remove(tables.iter().position(|table| table.len() == longest)?);
         let mut next = None;

@@ -56,7 +56,9 @@ impl Sheet {
     /// Respells dates, and numbers outside the columns of labels, and drops rows of sums.
     pub fn settle(&mut self, is_label: impl Fn(&str) -> bool) -> Result<(), Ambiguous> {
         let labels: Vec<bool> = self.header().iter().map(|heading| is_label(heading)).collect();
-        spelling::settle_dates(&mut self.rows[1..])?;
+        if let [header, rows @ ..] = &mut self.rows[..] {
+            spelling::settle_dates(header, rows)?;
+        }
         spelling::settle_numbers(&mut self.rows[1..], &labels, self.usual_decimal)?;
         let kept = sums::count_without_sums(&self.rows[1..]);
         self.rows.truncate(kept + 1);

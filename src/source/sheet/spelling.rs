@@ -6,6 +6,7 @@ use super::row::Row;
 use crate::{
     model::{
         date::{self, Order},
+        privacy::Wording,
         unit,
     },
     source::number::{self, Decimal, Evidence, Mark},
@@ -34,7 +35,10 @@ fn width(rows: &[Row]) -> usize {
     rows.iter().map(|row| row.cells.len()).max().unwrap_or_default()
 }
 
-pub fn settle_dates(rows: &mut [Row]) -> Result<(), Ambiguous> {
+/// Gives dates one spelling, except under a heading that calls them versions.
+pub fn settle_dates(header: &Row, rows: &mut [Row]) -> Result<(), Ambiguous> {
+    let is_version = |heading: &String| Wording::under(heading) == Wording::Version;
+    let versions: Vec<bool> = header.cells.iter().map(is_version).collect();
     let mut orders: Vec<Option<Order>> = vec![None; width(rows)];
     for row in rows.iter() {
         for (cell, order) in row.cells.iter().zip(&mut orders) {
@@ -42,7 +46,10 @@ pub fn settle_dates(rows: &mut [Row]) -> Result<(), Ambiguous> {
         }
     }
     for row in rows {
-        for (cell, order) in row.cells.iter_mut().zip(&orders) {
+        for (column, (cell, order)) in row.cells.iter_mut().zip(&orders).enumerate() {
+            if versions.get(column) == Some(&true) {
+                continue;
+            }
             if let Some(usual) = date::usual(cell, *order) {
                 *cell = usual;
             } else if date::is_ambiguous(cell) {
@@ -75,6 +82,15 @@ pub fn settle_numbers(rows: &mut [Row], labels: &[bool], usual: Option<Decimal>)
                     let by_others = in_columns[column].agreed().or(in_file.agreed());
                     let decimal = by_others.or(usual.filter(|usual| *usual == sign));
                     decimal.ok_or_else(|| ambiguous(cell, sign, row.line))?
+                }
+                // Beside numbers with points, `0,1` lists two GPUs.
+                Some(Mark::Sure(Decimal::Comma))
+                    if cell.len() == "0,1".len()
+                        && usual == Some(Decimal::Point)
+                        && in_file.agreed().is_none()
+                        && in_columns[column].agreed().is_some() =>
+                {
+                    continue;
                 }
                 Some(mark) => mark.or(Decimal::Point),
             };

@@ -16,16 +16,18 @@ pub fn count_without_sums(rows: &[Row]) -> usize {
         .take(MOST)
         .take_while(|row| is_named_as_sum(row))
         .count();
-    let mut count = rows.len();
-    while count > rows.len() - named {
+    let surely_runs = rows.len() - named;
+    let mut kept = rows;
+    while let [above @ .., last] = kept
+        && above.len() >= surely_runs
+    {
         // A mean may or may not stand under a total, and a total may count an operator called `sum`.
-        let is_sum = (rows.len() - named..count).any(|above| sums_up(&rows[count - 1], &rows[..above]));
-        if !is_sum {
+        if !(surely_runs..=above.len()).any(|count| sums_up(last, &above[..count])) {
             break;
         }
-        count -= 1;
+        kept = above;
     }
-    count
+    kept.len()
 }
 
 fn is_named_as_sum(row: &Row) -> bool {
@@ -40,6 +42,10 @@ fn sums_up(row: &Row, above: &[Row]) -> bool {
     for (column, cell) in row.cells.iter().enumerate() {
         let Some(figure) = value(cell) else { continue };
         let values: Vec<f64> = above.iter().filter_map(|row| value(row.cells.get(column)?)).collect();
+        // A setting that all rows share is its own mean, and shows nothing.
+        if !values.is_empty() && values.iter().all(|value| *value == figure) {
+            continue;
+        }
         let sum: f64 = values.iter().sum();
         let is_near = |exact: f64| (figure - exact).abs() <= (exact.abs() / 1000.0).max(half_of_last_digit(cell));
         figures += 1;

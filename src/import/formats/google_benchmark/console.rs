@@ -81,8 +81,8 @@ impl Table {
 
 /// From `1.5k/s`, `12Gi/s` or `3.2us`.
 fn counter(name: &str, text: &str) -> Option<f64> {
-    let (digits, suffix) = unit::split_quantity(text);
-    let prefix = suffix.trim_end_matches("/s").trim_end_matches('s');
+    let (digits, suffix) = unit::split_quantity(text.trim_end_matches("/s"));
+    let prefix = suffix.trim_end_matches('s');
     // Bytes are counted in powers of 1,024, though older versions print no `i`.
     let kilo: f64 = if prefix.ends_with('i') || name == "bytes_per_second" {
         1024.0
@@ -129,7 +129,11 @@ impl Scanner for Tables {
         let Some(table) = self.tables.last_mut().filter(|_| self.is_open) else {
             return false;
         };
-        table.row(text).map(|row| table.rows.push(row)).is_some() || !text.is_empty() && is_rule(text)
+        let Some(row) = table.row(text) else {
+            return !text.is_empty() && is_rule(text);
+        };
+        table.rows.push(row);
+        true
     }
 
     fn is_listening(&self) -> bool {

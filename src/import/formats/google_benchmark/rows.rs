@@ -61,16 +61,27 @@ pub fn runs(rows: &[Row], common: &Run) -> Vec<Run> {
         .filter(|row| row.aggregate.is_none())
         .map(|row| row.name.as_str())
         .collect();
+    let deviations = rows.iter().filter(|row| row.aggregate.as_deref() == Some("stddev"));
+    let repeated: Set<&str> = deviations.map(|row| row.name.as_str()).collect();
     let mut runs = Vec::new();
     let mut means: Map<&str, usize> = Map::default();
     for row in rows {
         let name = row.name.as_str();
         match row.aggregate.as_deref() {
-            None => runs.push(run(row, Tag::avg(metric::ITERATION_COUNT), common)),
+            None => runs.push(run(name, row, Tag::avg(metric::ITERATION_COUNT), common)),
+            // Aggregates come with a deviation, so this benchmark is merely called so.
+            Some(ending @ ("mean" | "median")) if !repeated.contains(name) && !measured.contains(name) => {
+                runs.push(run(
+                    &format!("{name}_{ending}"),
+                    row,
+                    Tag::avg(metric::ITERATION_COUNT),
+                    common,
+                ));
+            }
             Some(_) if measured.contains(name) => {}
             Some("mean") => {
                 means.insert(name, runs.len());
-                runs.push(run(row, Tag::avg(metric::SAMPLE_COUNT), common));
+                runs.push(run(name, row, Tag::avg(metric::SAMPLE_COUNT), common));
             }
             Some(other) => {
                 if let (Some(at), Some(stat)) = (means.get(name), Stat::parse(other)) {
@@ -83,12 +94,12 @@ pub fn runs(rows: &[Row], common: &Run) -> Vec<Run> {
 }
 
 /// `counted` is the tag of the row's iterations.
-fn run(row: &Row, counted: Tag, common: &Run) -> Run {
+fn run(name: &str, row: &Row, counted: Tag, common: &Run) -> Run {
     let mut run = common.clone();
-    describe(&mut run, &row.name);
+    describe(&mut run, name);
     if let Some(error) = &row.error {
         run.status = Status::Failed;
-        run.note(Level::Warning, format!("{}: {error}", row.name));
+        run.note(Level::Warning, format!("{name}: {error}"));
         return run;
     }
     row.records.iter().for_each(|record| run.add(*record));
@@ -116,7 +127,7 @@ fn describe(run: &mut Run, name: &str) {
         match part.split_once(':').filter(|(_, value)| !value.contains(':')) {
             Some(("repeats", _)) => {}
             Some((setting, value)) if run.dimension(setting).is_none() => run.set_setting(setting, value),
-            _ if is_listed("real_time manual_time process_time", part) => run.set("timer", part),
+            _ if is_listed("real_time manual_time process_time", part) => run.set(key::TIMER, part),
             _ if part.parse::<f64>().is_ok() => {
                 arguments += 1;
                 run.set(

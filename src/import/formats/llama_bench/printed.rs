@@ -182,14 +182,17 @@ impl Scanner for Tables {
             Some(_) if is_rule(text) => self.table.is_some(),
             Some(cells) => {
                 let is_own = self.open(&cells, above).or_else(|| self.read_row(&cells)).is_some();
-                // A row that was cut off has no closing wall. Any other header starts another table.
-                self.table
-                    .take_if(|_| !is_own && !text.contains(|c: char| c.is_ascii_digit()));
+                let is_another_header = !is_own && !text.contains(|c: char| c.is_ascii_digit());
+                if is_another_header {
+                    self.table = None;
+                }
                 is_own
             }
             // Messages from loading the next model come between the rows.
             None => {
-                self.table.take_if(|_| text.starts_with("```"));
+                if text.starts_with("```") {
+                    self.table = None;
+                }
                 false
             }
         }

@@ -15,7 +15,7 @@ const DIMENSIONS: &[Setting] = &[
     setting(key::BENCHMARK, "benchmark_full"),
     setting(key::SCENARIO, "scenario"),
     setting(key::SYSTEM, "system_name"),
-    own_setting("tensorrt_version", "tensorrt_version"),
+    setting(key::TENSORRT_VERSION, "tensorrt_version"),
     own_setting("workload_setting", "workload_setting_code"),
     own_setting("min_duration_ms", "effective_min_duration_ms"),
     setting(key::AUDIT_TEST, "audit_test"),

@@ -131,7 +131,7 @@ impl Summary {
             Mark::Sure(mark) => Some(mark),
             // A percentage never has a group of thousands.
             Mark::Unsure(mark) => self.columns.percent.map(|_| mark),
-            Mark::None => None,
+            Mark::Absent => None,
         }
     }
 

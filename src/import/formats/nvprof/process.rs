@@ -175,7 +175,9 @@ impl Process {
                 };
                 let row = table.row(text, unlabelled);
                 self.watch_for_wrapping(line, row.is_some());
-                row.map(|row| self.add(row, line.number)).is_some()
+                let Some(row) = row else { return false };
+                self.add(row, line.number);
+                true
             }
         }
     }

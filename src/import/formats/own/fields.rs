@@ -6,7 +6,7 @@ use crate::{
         Family, Grade, Key, Kind, Level, Metric, Record, Run, Status, Sym, Tag, catalogue, dimension,
         memo::{Memory, remembered},
         privacy, unit,
-        words::{is_listed, key_words},
+        words::{is_listed, key_words, snake_case},
     },
     source::json::{Json, Lookup},
 };
@@ -58,7 +58,21 @@ pub fn record(key: &str, value: f64, spelling: &str) -> Record {
     let tag = catalogue::find(key)
         .filter(is_certain)
         .map_or_else(|| Tag::parse(key), |metric| Tag::avg(*metric));
+    if tag.known().is_some_and(|metric| are_unlike(metric.unit, unit)) {
+        let unit_word = if unit == unit::PERCENT {
+            "percent".into()
+        } else {
+            snake_case(spelling)
+        };
+        return Record::converted(Tag::parse(&format!("{key}_in_{unit_word}")), value, spelling, key);
+    }
     Record::converted(tag, value, spelling, key)
+}
+
+/// Whether two units surely measure different things, as bytes and percent do.
+fn are_unlike(a: &str, b: &str) -> bool {
+    let is_plain = |unit: &str| [unit::MS, unit::BYTES, unit::BYTES_PER_SECOND, unit::PERCENT].contains(&unit);
+    a != b && is_plain(a) && is_plain(b)
 }
 
 pub fn set_number(run: &mut Run, key: &str, value: f64, spelling: &str) {
@@ -77,8 +91,14 @@ pub fn set_text(run: &mut Run, key: &str, text: &str) {
     }
 }
 
+/// Whether a key is itself a token, or an address with a login.
+pub fn holds_secret(key: &str) -> bool {
+    privacy::has_token(key) || key.contains("://") && privacy::without_secrets(key) != key
+}
+
 pub fn withhold(run: &mut Run, key: &str) {
-    let section = key.split('.').next().unwrap_or(key);
+    let key = privacy::without_secrets(key);
+    let section = key.split('.').next().unwrap_or(&key);
     run.note(
         Level::Note,
         format!("Left out, as it may hold a secret or a prompt: {section}."),
@@ -100,7 +120,7 @@ pub fn add(run: &mut Run, key: &str, value: &Json<'_>) {
         return;
     }
     let Some(text) = value.text() else { return };
-    let is_secret = privacy::is_secret(key, &text) || privacy::has_token(key);
+    let is_secret = privacy::is_secret(key, &text) || holds_secret(key);
     if is_secret && outcome::status(key, &text).is_none() {
         return withhold(run, key);
     }

@@ -79,8 +79,13 @@ fn listed_items<'r, 'a>(object: &'r Json<'a>, outer: &mut Run) -> Vec<Item<'r, '
         |(key, value): &&Member<'a>| matches!(value.items(), [Json::Object(_), ..]) && !privacy::is_secret(key, "");
     let mut lists: Vec<&Member<'a>> = object.members().iter().filter(holds_objects).collect();
     let named = lists.iter().position(|(key, _)| is_listed(LISTS, key));
-    let chosen = named.or((lists.len() == 1 && outer.records.is_empty()).then_some(0));
-    let items = chosen.map_or(&[][..], |at| lists.remove(at).1.items());
+    let is_all_there_is = lists.len() == 1 && outer.records.is_empty();
+    let chosen = match named {
+        Some(at) => Some(lists.remove(at)),
+        None if is_all_there_is => lists.pop(),
+        None => None,
+    };
+    let items = chosen.map(|(_, list)| list.items()).unwrap_or_default();
     for (key, _) in lists {
         outer.note(
             Level::Note,
@@ -130,7 +135,11 @@ fn split_surplus(outer: &mut Run, room: usize) -> Option<Run> {
 }
 
 /// A `{dimensions, metrics}` line, ours or the ml-auto-solutions converter's.
-pub fn read_records(line: &Json<'_>, _: &Input) -> Reading {
+pub fn read_records(line: &Json<'_>, input: &Input) -> Reading {
+    // An embedding has dimensions too.
+    if !matches!(line.at("dimensions"), Some(Json::Object(_))) {
+        return Ok(Outcome::Read(read(line, input)));
+    }
     let mut run = own_run("metric records");
     for (key, value) in line.members_at("dimensions").iter().take(MOST_FIELDS) {
         fields::set_text(&mut run, key, &value.text().unwrap_or_default());
@@ -138,7 +147,7 @@ pub fn read_records(line: &Json<'_>, _: &Input) -> Reading {
     for (key, value) in line.members_at("metrics").iter().take(MOST_FIELDS * 4) {
         if let Some(value) = value
             .number()
-            .filter(|_| !privacy::is_secret(key, "0") && !privacy::has_token(key))
+            .filter(|_| !privacy::is_secret(key, "0") && !fields::holds_secret(key))
         {
             run.measure(Tag::parse(key), value, key);
         }

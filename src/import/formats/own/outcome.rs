@@ -26,8 +26,8 @@ pub fn status(name: &str, text: &str) -> Option<Status> {
     let has_failed = if is_listed(STATUS_KEYS, name) {
         names_a_failure(text)
     } else if is_listed(ERROR_KEYS, name) {
-        // A number under such a key counts failed requests.
-        !text.is_empty() && !is_listed(NO_ERROR, text) && text.parse::<f64>().is_err()
+        // A number under such a key counts failed requests, or is a deviation.
+        !text.is_empty() && !is_listed(NO_ERROR, text) && crate::model::unit::quantity(text).is_none()
     } else {
         is_listed(SUCCESS_KEYS, name) && is_listed("false no", text)
     };
@@ -36,9 +36,11 @@ pub fn status(name: &str, text: &str) -> Option<Status> {
 
 fn names_a_failure(text: &str) -> bool {
     let words = key_words(text);
-    let is_denied = words.first().is_some_and(|first| first == "no" || first == "0");
-    let is_out_of_memory = words.concat().contains("outofmemory");
-    is_out_of_memory || words.iter().any(|word| is_listed(FAILURES, word)) && !is_denied
+    let is_denial = |word: &String| word == "no" || word == "0";
+    // Such as "12 passed, 0 failed".
+    let is_denied = |at: usize| is_denial(&words[0]) || words[..at].last().is_some_and(is_denial);
+    let is_failure = |at: usize| is_listed(FAILURES, &words[at]) && !is_denied(at);
+    words.concat().contains("outofmemory") || (0..words.len()).any(is_failure)
 }
 
 /// Whether a number says that the measured program did not end well.

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use crate::{
-    model::{Input, OwnKey, Run, privacy},
+    model::{Input, Map, OwnKey, Run, privacy},
     source::json::{Json, Lookup},
 };
 
@@ -12,6 +12,8 @@ pub fn keep(run: &mut Run, object: &Json<'_>, input: &Input) {
         return;
     }
     let mut json = Vec::new();
+    // As in Python, the last of two equal keys counts.
+    let mut by_key = Map::default();
     for (key, value) in object.members().iter().filter(|(key, value)| !is_secret(key, value)) {
         let number = python_float(value);
         json.clear();
@@ -21,17 +23,21 @@ pub fn keep(run: &mut Run, object: &Json<'_>, input: &Input) {
             Some(_) => {}
             None => write(value, &mut json),
         }
-        run.own_keys.retain(|earlier| earlier.key != &**key);
-        run.own_keys.push(OwnKey {
-            key: (**key).into(),
-            json: str::from_utf8(&json).unwrap_or_default().into(),
-            is_metric: number.is_some(),
-        });
+        by_key.insert(
+            key,
+            OwnKey {
+                key: (**key).into(),
+                json: str::from_utf8(&json).unwrap_or_default().into(),
+                is_metric: number.is_some(),
+            },
+        );
     }
+    run.own_keys.extend(by_key.into_values());
 }
 
 fn is_secret(key: &str, value: &Json<'_>) -> bool {
-    privacy::has_token(key) || privacy::may_be_secret(key) && privacy::is_secret(key, &value.text().unwrap_or_default())
+    super::fields::holds_secret(key)
+        || privacy::may_be_secret(key) && privacy::is_secret(key, &value.text().unwrap_or_default())
 }
 
 fn python_float(value: &Json<'_>) -> Option<f64> {

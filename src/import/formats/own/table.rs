@@ -165,7 +165,8 @@ fn holds_numbers(rows: &[&Row], column: usize) -> bool {
 
 impl Column {
     fn read(&self, cell: &str, line: u32, run: &mut Run) {
-        if privacy::is_secret(&self.key, cell) {
+        let mean = cell.split('±').next().filter(|_| self.is_metric);
+        if privacy::is_secret(&self.key, mean.unwrap_or(cell)) {
             fields::withhold(run, &self.key);
         } else if !self.is_metric {
             // An apostrophe keeps a spreadsheet from running text.

@@ -11,7 +11,7 @@ use crate::{
         },
         refusal::Refusal,
     },
-    model::{Key, Map, Record, Run, Stat, Sym, Tag, key, metric},
+    model::{Key, Level, Map, Record, Run, Stat, Sym, Tag, key, metric},
     source::number,
 };
 
@@ -25,11 +25,13 @@ pub const PRINTED: Printed = Printed {
         "Request Rate:",
         "Inferences/Second vs.",
         ", throughput: ",
+        UNSTABLE,
     ],
     programs: PROGRAMS,
     start: |_| Box::<Results>::default(),
 };
 
+const UNSTABLE: &str = "Failed to obtain stable measurement";
 const MOST_OTHER_LINES: u32 = 12;
 const CLIENT: &[Label] = &[
     label("Request count", metric::REQUEST_COUNT),
@@ -53,14 +55,14 @@ struct Results {
 #[derive(Clone, Copy)]
 struct Seen {
     run: usize,
-    /// `None` once both parts have been.
-    part: Option<Part>,
+    part: Part,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 enum Part {
     Section,
     ClosingLine,
+    Both,
 }
 
 /// The section that is being read.
@@ -161,7 +163,7 @@ impl Results {
         let is_repeat = self
             .seen
             .get(&load.value)
-            .is_some_and(|seen| seen.part.is_none_or(|earlier| earlier == part));
+            .is_some_and(|seen| seen.part == Part::Both || seen.part == part);
         if self.common.is_none() || is_repeat || above.has_command(PROGRAMS) {
             self.start_invocation(above);
         }
@@ -184,11 +186,11 @@ impl Results {
             return;
         };
         let is_other_part = |seen: &&mut Seen| {
-            seen.part.is_some_and(|other| other != part) && self.runs[seen.run].value(tag) == Some(throughput)
+            seen.part != Part::Both && seen.part != part && self.runs[seen.run].value(tag) == Some(throughput)
         };
         let run = match self.seen.get_mut(&load.value).filter(is_other_part) {
             Some(seen) => {
-                seen.part = None;
+                seen.part = Part::Both;
                 &mut self.runs[seen.run]
             }
             None => {
@@ -196,7 +198,7 @@ impl Results {
                     load.value,
                     Seen {
                         run: self.runs.len(),
-                        part: Some(part),
+                        part,
                     },
                 );
                 self.runs.push_mut(self.common.clone().unwrap_or_default())
@@ -245,6 +247,18 @@ impl Results {
 impl Scanner for Results {
     fn line(&mut self, line: &Line<'_>, above: &mut Preamble) -> bool {
         let text = line.text.trim();
+        // GenAI-Perf runs perf_analyzer, and then prints the same run in a box of its own.
+        if above.last_command_holds("Running Perf Analyzer") {
+            self.close_section();
+            return text.starts_with("***");
+        }
+        if text.starts_with(UNSTABLE) {
+            self.close_section();
+            if let Some(run) = self.runs.last_mut().filter(|_| !self.seen.is_empty()) {
+                run.note(Level::Warning, "perf_analyzer could not get a stable measurement.");
+            }
+            return true;
+        }
         if text.starts_with("*** Measurement Settings") {
             self.start_invocation(above);
             return true;

@@ -23,6 +23,10 @@ pub const FORMAT: Format = Format {
             start: trace::start,
         },
         Form::Printed(table::PRINTED),
+        Form::Unread {
+            marks: &["# of Calls"],
+            advice: "This looks like the table of PyTorch's profiler, but columns are missing. Copy it whole, with the two lines under it.",
+        },
         Form::object(&["schema", "nodes>0>ctrl_deps|nodes>0>rf_id"], |_, _| {
             Err(Refusal::Unrelated(
                 "This is a PyTorch execution trace, which holds no times. Open the profiler's own trace.".into(),

@@ -122,12 +122,12 @@ impl Scanner for Tables {
         let mut profiles: Vec<Table> = Vec::new();
         let mut by_footers: Map<Footers, usize> = Map::default();
         for table in self.tables.into_iter().filter(|table| !table.rows.is_empty()) {
-            let place = table
-                .footers
-                .map(|footers| *by_footers.entry(footers).or_insert(profiles.len()));
-            match place.and_then(|at| profiles.get_mut(at)) {
-                Some(same) => same.complete_with(table),
-                None => profiles.push(table),
+            match table.footers.and_then(|footers| by_footers.get(&footers)) {
+                Some(same) => profiles[*same].complete_with(table),
+                None => {
+                    by_footers.extend(table.footers.map(|footers| (footers, profiles.len())));
+                    profiles.push(table);
+                }
             }
         }
         Ok(profiles.into_iter().map(Table::into_run).collect())

@@ -129,7 +129,7 @@ fn read(line: &Labelled<'_>, run: &mut Run) -> bool {
     } else if line.is("KV Memory Percentage") {
         let percent = line.value.trim_end_matches('%').parse::<f64>();
         run.set(
-            "kv_cache_percentage",
+            key::KV_CACHE_PERCENTAGE,
             percent.map(|percent| (percent / 100.0).to_string()).unwrap_or_default(),
         );
     } else {

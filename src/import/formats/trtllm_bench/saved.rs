@@ -27,7 +27,7 @@ pub const REPORT: Mapping = Mapping {
         setting(key::TENSOR_PARALLEL, "world_info>tp_size"),
         setting(key::MAX_BATCH_SIZE, "world_info>max_batch_size"),
         own_setting("max_num_tokens", "world_info>max_num_tokens"),
-        own_setting("kv_cache_percentage", "world_info>kv_cache_percentage"),
+        setting(key::KV_CACHE_PERCENTAGE, "world_info>kv_cache_percentage"),
     ],
     figures: &[
         average(

@@ -76,19 +76,20 @@ impl Results {
         }
     }
 
-    /// A line that follows a result's first.
-    fn read_more(&mut self, line: &Labelled<'_>) -> Option<()> {
-        let percentile = line.label.strip_suffix("% percentile latency").and_then(Stat::parse);
-        let (tool, tag) = match percentile {
-            Some(stat) => (tools::LATENCY, Tag::new(metric::BATCH_LATENCY, stat)),
-            None => (tools::THROUGHPUT, line.tag(TOTALS)?),
-        };
-        let run = self
-            .runs
+    /// The last run, if it is this tool's and still lacks the figure.
+    fn waiting_for(&mut self, tool: Tool, tag: Tag) -> Option<&mut Run> {
+        self.runs
             .last_mut()
-            .filter(|run| run.is(key::TOOL, tool.name) && run.record(tag).is_none())?;
-        line.measure(run, tag);
-        Some(())
+            .filter(|run| run.is(key::TOOL, tool.name) && run.record(tag).is_none())
+    }
+
+    /// Percentiles are often quoted without the mean above them.
+    fn read_percentile(&mut self, line: &Labelled<'_>, stat: Stat, above: &mut Preamble) {
+        let tag = Tag::new(metric::BATCH_LATENCY, stat);
+        match self.waiting_for(tools::LATENCY, tag) {
+            Some(run) => line.measure(run, tag),
+            None => line.measure(self.open(tools::LATENCY, above), tag),
+        }
     }
 }
 
@@ -101,8 +102,14 @@ impl Scanner for Results {
             self.read_rates(line.value, above);
         } else if line.is("Avg latency") && line.value.split_whitespace().nth(1) == Some("seconds") {
             line.measure(self.open(tools::LATENCY, above), Tag::avg(metric::BATCH_LATENCY));
+        } else if let Some(stat) = line.label.strip_suffix("% percentile latency").and_then(Stat::parse) {
+            self.read_percentile(&line, stat, above);
+        } else if let Some(tag) = line.tag(TOTALS)
+            && let Some(run) = self.waiting_for(tools::THROUGHPUT, tag)
+        {
+            line.measure(run, tag);
         } else {
-            return self.read_more(&line).is_some();
+            return false;
         }
         true
     }

@@ -18,15 +18,23 @@ use crate::{
     source::json::Lookup,
 };
 
-const PROGRAMS: &[&str] = &["vllm bench serve", "benchmark_serving", "bench_serving", NAMESPACE];
+const PROGRAMS: &[&str] = &[
+    "vllm bench serve",
+    "benchmark_serving",
+    "bench_serving",
+    "bench_offline_throughput",
+    NAMESPACE,
+];
 
 pub const PRINTED: Printed = Printed {
-    marks: &[TITLE, "request concurrency:", "Traffic request rate:"],
+    marks: &[TITLE, OFFLINE_TITLE, "request concurrency:", "Traffic request rate:"],
     programs: PROGRAMS,
     start: |_| Box::<Results>::default(),
 };
 
 const TITLE: &str = "Serving Benchmark Result";
+/// SGLang's, without a server.
+const OFFLINE_TITLE: &str = "Offline Throughput Benchmark Result";
 /// A server's lines may come between a block's. After so many, it has ended without its last row.
 const MOST_OTHER_LINES: u32 = 20;
 
@@ -47,7 +55,7 @@ const TOTALS: &[Label] = &[
 ];
 
 const FLAGS: &[Setting] = &[
-    setting(key::MODEL, "model"),
+    setting(key::MODEL, "model|model_path"),
     setting(key::BACKEND, "backend"),
     setting(key::DATASET, "dataset_name"),
     setting(key::CONCURRENCY, "max_concurrency"),
@@ -73,6 +81,7 @@ struct Results {
 /// The block that is being read.
 struct Open {
     block: Block,
+    is_offline: bool,
     run: Run,
     load: Load,
     /// Only SGLang prints these.
@@ -105,6 +114,28 @@ impl Load {
 
 impl Open {
     /// Returns false for a line that is not the block's.
+    fn take_in(&mut self, line: &Line<'_>) -> bool {
+        let text = line.text.trim();
+        let Some(labelled) = Labelled::of(text) else {
+            return text.starts_with('-');
+        };
+        // Times and rates are printed with two decimals.
+        let is_whole = labelled
+            .first_word()
+            .split_once('.')
+            .is_some_and(|(_, decimals)| decimals.len() == 2);
+        if line.is_unfinished && !is_whole && latency(labelled.label).or(labelled.tag(TOTALS)).is_some() {
+            self.run
+                .note(Level::Partial, "The file ends inside the result: it is cut off.");
+            return true;
+        }
+        let is_own = self.read(&labelled);
+        if is_own {
+            self.last_line = line.number;
+        }
+        is_own
+    }
+
     fn read(&mut self, line: &Labelled<'_>) -> bool {
         if line.is("Backend") {
             self.backend = Some(line.first_word().into());
@@ -122,12 +153,12 @@ impl Open {
 
     /// `None` where it holds nothing but placeholders.
     fn finish(self) -> Option<Run> {
-        let mut run = if self.backend.is_some() {
-            sglang::TOOL
-        } else {
-            tools::SERVE
-        }
-        .printed();
+        let tool = match self.backend {
+            _ if self.is_offline => sglang::OFFLINE,
+            Some(_) => sglang::TOOL,
+            None => tools::SERVE,
+        };
+        let mut run = tool.printed();
         describe(&self.block, &mut run);
         run.set(key::BACKEND, self.backend.unwrap_or_default());
         let mut set = |key: Key, load: Option<f64>| run.set(key, load.map(|load| load.to_string()).unwrap_or_default());
@@ -140,11 +171,26 @@ impl Open {
         // A command in a manual need not be the one that gave the block under it. A namespace is.
         let is_certain = self.block.invocation.is_some_and(|invocation| invocation.has_defaults);
         serving::count_failures(&mut run, sent.filter(|_| is_certain));
+        if !is_certain {
+            warn_of_shortfall(&mut run, sent);
+        }
         serving::average_lengths(&mut run);
         if let Some(retokenized) = self.retokenized {
             serving::check_retokenized(&mut run, retokenized);
         }
         (!run.records.is_empty()).then_some(run)
+    }
+}
+
+fn warn_of_shortfall(run: &mut Run, sent: Option<f64>) {
+    if let (Some(sent), Some(completed)) = (sent, run.value(Tag::avg(metric::REQUEST_COUNT)))
+        && completed < sent
+        && !run.has_metric(metric::ERROR_REQUEST_COUNT)
+    {
+        run.note(
+            Level::Warning,
+            format!("The command above asks for {sent} requests, and {completed} succeeded."),
+        );
     }
 }
 
@@ -178,44 +224,52 @@ fn latency(label: &str) -> Option<Tag> {
     Some(Tag::new(metric, Stat::parse(stat)?))
 }
 
+/// Whether a line is the title between its rows of `=`.
+fn is_title(text: &str, title: &str) -> bool {
+    text.contains("==")
+        && text
+            .trim_matches(['=', ' '])
+            .to_lowercase()
+            .ends_with(&title.to_lowercase())
+}
+
 impl Results {
     fn close(&mut self) {
         self.runs.extend(self.open.take().and_then(Open::finish));
+    }
+
+    fn open(&mut self, line: &Line<'_>, above: &mut Preamble) {
+        self.close();
+        self.has_title = true;
+        self.open = Some(Open {
+            block: above.take(PROGRAMS),
+            is_offline: is_title(line.text, OFFLINE_TITLE),
+            run: Run::default(),
+            load: std::mem::take(&mut self.load),
+            backend: None,
+            retokenized: None,
+            last_line: line.number,
+        });
+    }
+
+    fn read_above(&mut self, text: &str) -> bool {
+        // A run that crashed has left its load behind, and the rate is the first that the next one prints.
+        if text.starts_with("Traffic") {
+            self.load = Load::default();
+        }
+        Labelled::of(text).is_some_and(|labelled| self.load.note(&labelled))
     }
 }
 
 impl Scanner for Results {
     fn line(&mut self, line: &Line<'_>, above: &mut Preamble) -> bool {
         let text = line.text.trim();
-        if text.contains("==")
-            && text
-                .trim_matches(['=', ' '])
-                .to_lowercase()
-                .ends_with(&TITLE.to_lowercase())
-        {
-            self.close();
-            self.has_title = true;
-            let load = std::mem::take(&mut self.load);
-            let block = above.take(PROGRAMS);
-            self.open = Some(Open {
-                block,
-                run: Run::default(),
-                load,
-                backend: None,
-                retokenized: None,
-                last_line: line.number,
-            });
+        if is_title(text, TITLE) || is_title(text, OFFLINE_TITLE) {
+            self.open(line, above);
             return true;
         }
-        let labelled = Labelled::of(text);
         let Some(open) = &mut self.open else {
-            // A run that crashed has left its load behind, and the rate is the first that the next one prints.
-            self.load = if text.starts_with("Traffic") {
-                Load::default()
-            } else {
-                std::mem::take(&mut self.load)
-            };
-            return labelled.is_some_and(|labelled| self.load.note(&labelled));
+            return self.read_above(text);
         };
         let is_last_row = text.starts_with("=====") && text.bytes().all(|byte| byte == b'=');
         let starts_another = text.contains(NAMESPACE) || text.starts_with("```");
@@ -223,24 +277,7 @@ impl Scanner for Results {
             self.close();
             return is_last_row;
         }
-        let Some(labelled) = labelled else {
-            return text.starts_with('-');
-        };
-        // Times and rates are printed with two decimals.
-        let is_whole = labelled
-            .first_word()
-            .split_once('.')
-            .is_some_and(|(_, decimals)| decimals.len() == 2);
-        if line.is_unfinished && !is_whole && latency(labelled.label).or(labelled.tag(TOTALS)).is_some() {
-            open.run
-                .note(Level::Partial, "The file ends inside the result: it is cut off.");
-            return true;
-        }
-        let is_own = open.read(&labelled);
-        if is_own {
-            open.last_line = line.number;
-        }
-        is_own
+        open.take_in(line)
     }
 
     fn is_listening(&self) -> bool {

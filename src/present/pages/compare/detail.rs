@@ -54,14 +54,25 @@ pub fn write(
             .collect()
     });
     kernels::write(sheet, &compared.pair, *number);
-    other_metrics(sheet, compared, &format!("others-{number}"));
+    let id = format!("others-{number}");
+    // Without headlines, this table is all that there is, so it shows every pair.
+    let shown = if comparison.headlines().next().is_some() {
+        std::slice::from_ref(compared)
+    } else {
+        &comparison.pairs
+    };
+    other_metrics(sheet, shown, &id);
 }
 
-fn other_metrics(sheet: &mut Sheet<'_>, Compared { pair, changes }: &Compared<'_>, id: &str) {
+fn other_metrics(sheet: &mut Sheet<'_>, pairs: &[Compared<'_>], id: &str) {
+    let mut changes = Vec::new();
+    for Compared { pair, changes: own } in pairs {
+        changes.extend(own.iter().map(|change| (pair, change)));
+    }
     let others = changes
         .iter()
-        .filter(|change| !change.headline)
-        .map(|change| (pair, change))
+        .copied()
+        .filter(|(_, change)| !change.headline)
         .collect_vec();
     let write = |sheet: &mut Sheet<'_>| tables::changes(sheet, id, "Other metrics", &others);
     match others.len() {
