@@ -3,6 +3,8 @@
 //! A [`Visitor`] says which objects and arrays the [`Walker`] steps into, and is given whatever stands inside them. So a
 //! trace of gigabytes is held an event at a time. An element that is not valid is mended, or skipped and counted.
 
+use std::rc::Rc;
+
 use jiter::{Jiter, JiterError, JiterErrorType, JsonErrorType};
 
 use super::repair::{repair, repair_line};
@@ -54,7 +56,7 @@ pub struct Fault {
 }
 
 struct Entered {
-    key: String,
+    key: Rc<str>,
     container: Container,
 }
 
@@ -102,35 +104,55 @@ impl Walker {
     }
 
     fn step(&mut self, rest: &[u8], supply: Supply, visitor: &mut impl Visitor) -> Step {
-        let may_go_on = supply == Supply::MoreToCome;
         if let Some(left) = self.open.pop_if(|_| matches!(rest[0], b']' | b'}')) {
             visitor.leave(&left.key, left.container);
             return Step::Took(1);
         }
-        let (key, start) = match self.open.last() {
-            // Between documents stand log lines, some of which begin with a bracket.
-            None if may_go_on && rest[1..].trim_ascii_start().is_empty() => return Step::Wait,
-            None if !starts_document(rest) => return line_length(rest, supply).map_or(Step::Wait, Step::Took),
-            None => ("", 0),
-            Some(array) if array.container == Container::Array => (array.key.as_str(), 0),
+        match self.open.last() {
+            None => self.step_between_documents(rest, supply, visitor),
+            Some(array) if array.container == Container::Array => {
+                let key = Rc::clone(&array.key);
+                self.step_at_value(&key, rest, 0, supply, visitor)
+            }
             Some(_) => match member(rest) {
-                Member::Found { key, value_start } => (key, value_start),
-                Member::Unfinished => return Step::Wait,
-                Member::Malformed => return skip_line(rest, supply),
+                Member::Found { key, value_start } => self.step_at_value(key, rest, value_start, supply, visitor),
+                Member::Unfinished => Step::Wait,
+                Member::Malformed => skip_line(rest, supply),
             },
-        };
+        }
+    }
+
+    /// Between documents stand log lines, some of which begin with a bracket.
+    fn step_between_documents(&mut self, rest: &[u8], supply: Supply, visitor: &mut impl Visitor) -> Step {
+        if supply == Supply::MoreToCome && rest[1..].trim_ascii_start().is_empty() {
+            Step::Wait
+        } else if starts_document(rest) {
+            self.step_at_value("", rest, 0, supply, visitor)
+        } else {
+            line_length(rest, supply).map_or(Step::Wait, Step::Took)
+        }
+    }
+
+    fn step_at_value(
+        &mut self,
+        key: &str,
+        rest: &[u8],
+        start: usize,
+        supply: Supply,
+        visitor: &mut impl Visitor,
+    ) -> Step {
         let value = &rest[start..];
         let container = opened_by(value[0]);
         if let Some(container) = container.filter(|container| visitor.enters(key, *container, self.open.len())) {
             self.open.push(Entered {
-                key: key.to_owned(),
+                key: key.into(),
                 container,
             });
             return Step::Took(start + 1);
         }
         // A number at the end of a slice may go on in the next.
         let is_bare = container.is_none() && value[0] != b'"';
-        if may_go_on && is_bare && !value.iter().any(|byte| b",]}\n".contains(byte)) {
+        if supply == Supply::MoreToCome && is_bare && !value.iter().any(|byte| b",]}\n".contains(byte)) {
             return Step::Wait;
         }
         self.offer(key, rest, start, visitor)

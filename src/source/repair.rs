@@ -86,13 +86,13 @@ fn quoted(text: &[u8]) -> Option<Quoted> {
         match &text[length..] {
             [b'"', ..] => return Some(Quoted { length, is_path }),
             // A path can end in a backslash, which then seems to escape the closing quote.
-            [_, b'"'] if is_path => return None,
-            [_, b'"', b',' | b'}' | b'\r' | b'\n', ..] if is_path => length += 1,
-            [_, b'u', digits @ ..] => {
+            [b'\\', b'"'] if is_path => return None,
+            [b'\\', b'"', b',' | b'}' | b'\r' | b'\n', ..] if is_path => length += 1,
+            [b'\\', b'u', digits @ ..] => {
                 is_path |= !digits.get(..4)?.iter().all(u8::is_ascii_hexdigit);
                 length += 2;
             }
-            [_, escaped, ..] => {
+            [b'\\', escaped, ..] => {
                 is_path |= !b"\"\\/bfnrt".contains(escaped);
                 length += 2;
             }

@@ -27,8 +27,10 @@ pub struct Collected {
     pub known: Vec<Run>,
     own: Vec<Run>,
     gatherer: Option<Box<dyn Gatherer>>,
-    /// An outcome that stands for the whole file.
-    verdict: Option<Reading>,
+    /// Why an object gave no runs. It stands for the whole file, unless another object gave some.
+    refusal: Option<Refusal>,
+    /// The same for an object that is something else than runs, such as a description of a system.
+    other: Option<Outcome>,
 }
 
 impl Collected {
@@ -37,7 +39,8 @@ impl Collected {
             Take::Together(start) => self.gatherer.get_or_insert_with(|| start(input)).add(object),
             Take::Each(read) => match read(object, input) {
                 Ok(Outcome::Read(runs)) => runs.into_iter().for_each(|run| push(&mut self.known, run)),
-                other => self.verdict = Some(other),
+                Ok(other) => self.other = Some(other),
+                Err(refusal) => self.refusal = Some(refusal),
             },
         }
     }
@@ -49,7 +52,7 @@ impl Collected {
     }
 
     pub fn is_known(&self) -> bool {
-        !self.known.is_empty() || self.gatherer.is_some() || self.verdict.is_some()
+        !self.known.is_empty() || self.gatherer.is_some() || self.refusal.is_some() || self.other.is_some()
     }
 
     /// Refuses as soon as reading on is of no use.
@@ -59,13 +62,12 @@ impl Collected {
                 "It holds more than {MAX_RUNS} runs, which is the limit. Split the file."
             )));
         }
-        match self
-            .verdict
-            .take_if(|verdict| verdict.is_err() && self.known.is_empty())
+        if self.known.is_empty()
+            && let Some(refusal) = self.refusal.take()
         {
-            Some(Err(refusal)) => Err(refusal),
-            _ => Ok(()),
+            return Err(refusal);
         }
+        Ok(())
     }
 
     pub fn check_size(&self, bytes: usize, input: &Input) -> Result<(), Refusal> {
@@ -86,8 +88,8 @@ impl Collected {
             self.known.extend(self.own.into_iter().filter(is_result));
             return Ok(Outcome::Read(self.known));
         }
-        if let Some(verdict) = self.verdict {
-            return verdict;
+        if let Some(other) = self.other {
+            return Ok(other);
         }
         if !self.own.iter().any(is_result) {
             let why = "It holds no numbers to measure by. Check that this is the result and not its settings.";

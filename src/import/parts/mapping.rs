@@ -144,25 +144,21 @@ impl Mapping {
         set_all(&mut run, object, self.dimensions);
         measure_all(&mut run, object, self.figures);
         (self.then)(object, input, &mut run);
-        let mapped = self.paths();
+        let mapped: Vec<&str> = self.paths().collect();
         for place in self.settings {
             place.keep(object, &mapped, &mut run);
         }
         run
     }
 
-    fn paths(&self) -> Vec<&'static str> {
+    fn paths(&self) -> impl Iterator<Item = &'static str> {
         let dimensions = self.dimensions.iter().map(|setting| setting.paths);
-        dimensions
-            .chain(self.figures.iter().map(|figure| figure.paths))
-            .collect()
+        dimensions.chain(self.figures.iter().map(|figure| figure.paths))
     }
 
     /// Whether a top-level key is one of the dimensions or figures.
     pub fn reads(&self, key: &str) -> bool {
-        let dimensions = self.dimensions.iter().map(|setting| setting.paths);
-        let paths = dimensions.chain(self.figures.iter().map(|figure| figure.paths));
-        paths
+        self.paths()
             .flat_map(|paths| paths.split('|'))
             .any(|step| is_named_by(step, key))
     }

@@ -97,7 +97,7 @@ impl<'a> Cell<'a> {
         self.row.get_ref(self.column).ok()?.as_blob().ok()
     }
 
-    /// From the last column that a scan of kernels asked for.
+    /// For the last cell that [`Database::scan_kernels`] gives.
     pub fn launch(self) -> Option<Launch> {
         let [
             grid_x,
@@ -153,16 +153,36 @@ impl<'a> Database<'a> {
         &mut self,
         table: &str,
         wanted: [&str; N],
+        visit: impl FnMut(&mut Self, [Cell<'_>; N]) -> Option<()>,
+    ) -> rusqlite::Result<()> {
+        self.scan_with(table, wanted, &[], visit)
+    }
+
+    /// As `scan`, with the columns of a launch behind the wanted ones, where [`Cell::launch`] reads them only if asked.
+    pub fn scan_kernels<const N: usize>(
+        &mut self,
+        table: &str,
+        wanted: [&str; N],
+        visit: impl FnMut(&mut Self, [Cell<'_>; N]) -> Option<()>,
+    ) -> rusqlite::Result<()> {
+        self.scan_with(table, wanted, &LAUNCH, visit)
+    }
+
+    fn scan_with<const N: usize>(
+        &mut self,
+        table: &str,
+        wanted: [&str; N],
+        behind: &[&str],
         mut visit: impl FnMut(&mut Self, [Cell<'_>; N]) -> Option<()>,
     ) -> rusqlite::Result<()> {
         let present = columns(self.connection, table)?;
         if present.is_empty() {
             return Ok(());
         }
-        let launch = if table.ends_with("KERNEL") { &LAUNCH[..] } else { &[] };
+
         let list: Vec<String> = wanted
             .iter()
-            .chain(launch)
+            .chain(behind)
             .map(|names| selected(names, &present))
             .collect();
         let mut statement = self

@@ -146,24 +146,22 @@ impl<'a> Header<'a> {
     }
 
     fn row(&self, text: &'a str) -> Option<Vec<&'a str>> {
-        let skipped = usize::from(self.has_index);
-        let fits = |cells: &Vec<&str>| cells.len() == self.headings.len() + skipped;
-        let by_count = [self.gap, Gap::TwoSpaces, Gap::AnySpace]
-            .into_iter()
-            .map(|gap| gap.split(text))
-            .find(fits);
-        let by_place = || self.by_place(text).filter(|_| self.gap == Gap::TwoSpaces);
-        let cells = match by_count {
-            // With a blank cell and a unit, a row has the right count of words by chance.
-            Some(cells) if Gap::TwoSpaces.split(text).len() != cells.len() => {
-                by_place().unwrap_or_else(|| cells[skipped..].to_vec())
-            }
-            Some(cells) => cells[skipped..].to_vec(),
-            None => by_place()?,
-        };
+        // With a blank cell and a unit, a row has the right count of words by chance. So its place decides before they do.
+        let is_well_spaced = self.by_count(Gap::TwoSpaces, text).is_some();
+        let placed = (self.gap == Gap::TwoSpaces && !is_well_spaced)
+            .then(|| self.by_place(text))
+            .flatten();
+        let gaps = [self.gap, Gap::TwoSpaces, Gap::AnySpace];
+        let cells = placed.or_else(|| gaps.into_iter().find_map(|gap| self.by_count(gap, text)))?;
         // A run that failed may have no figure, but is still lined up.
         let is_lined_up = || text.trim().contains("  ") && self.by_place(text).is_some();
         (cells.iter().any(|cell| is_number(cell)) || is_lined_up()).then_some(cells)
+    }
+
+    /// The cells between such gaps, if there is one for each heading.
+    fn by_count(&self, gap: Gap, text: &'a str) -> Option<Vec<&'a str>> {
+        let cells: Vec<&str> = gap.split(text).into_iter().skip(usize::from(self.has_index)).collect();
+        (cells.len() == self.headings.len()).then_some(cells)
     }
 
     /// Puts each cell under the one heading that it shares a column with.

@@ -5,6 +5,7 @@ use crate::{
     import::{
         parts::{
             artifacts::GENAI_PERF,
+            mapping::NANOSECONDS,
             settings::{Setting, set_all, setting},
             statistics,
         },
@@ -89,7 +90,7 @@ fn measure(run: &mut Run, metrics: &Json<'_>, gpu: Option<u16>, period: Period) 
 
 fn factor(tag: Tag, period: Period) -> f64 {
     match (tag.known().map_or("", |metric| metric.unit), period) {
-        (unit::MS, _) if tag.gpu.is_none() => 1e-6,
+        (unit::MS, _) if tag.gpu.is_none() => NANOSECONDS,
         (unit::MS, _) | ("J", Period::Current) => 1e-3,
         (unit::BYTES, Period::Current) => 1024.0 * 1024.0,
         (unit::PERCENT, _) if period == Period::Early || tag.metric == metric::SM_UTILIZATION => 100.0,

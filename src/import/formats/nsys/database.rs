@@ -47,7 +47,7 @@ fn kernels(database: &mut Database<'_>) -> rusqlite::Result<()> {
         "streamId",
         "demangledName|shortName",
     ];
-    database.scan(
+    database.scan_kernels(
         "CUPTI_ACTIVITY_KIND_KERNEL",
         columns,
         |database, [start, end, id, process, gpu, stream, name]| {

@@ -96,7 +96,7 @@ fn describe(database: &mut Database<'_>, run: &mut Run) -> rusqlite::Result<()> 
 
 fn kernels(database: &mut Database<'_>, kind: &str) -> rusqlite::Result<()> {
     let columns = ["start", "end", "correlationId", "deviceId", "streamId", "name"];
-    database.scan(
+    database.scan_kernels(
         &table(kind),
         columns,
         |database, [start, end, id, gpu, stream, name]| {

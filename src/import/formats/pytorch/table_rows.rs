@@ -186,7 +186,8 @@ fn annotations(rows: &[Row], gpu_total: Option<u64>) -> Set<&str> {
     let (twins, mut kernels): (Vec<&Row>, Vec<&Row>) = on_gpu.partition(has_twin);
     let mut names: Set<&str> = twins.iter().map(|row| row.name.as_str()).collect();
     // Where its twin was not printed, an annotation shows only in that the rows add up to too much.
-    kernels.sort_by_key(|row| (!row.is_named_as_kernel(), row.own_gpu));
+    let likeness_to_annotation = |row: &&Row| (!row.is_named_as_kernel(), row.own_gpu);
+    kernels.sort_by_key(likeness_to_annotation);
     let mut time = sum(kernels.iter().map(|row| row.own_gpu));
     while gpu_total.is_some_and(|total| !reaches(total, time))
         && let Some(likeliest) = kernels.pop()
