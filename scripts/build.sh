@@ -12,7 +12,7 @@ build_wasm() {
     wasm-bindgen "$built" --target "$4" --no-typescript --out-dir "$stage" --out-name "$1"
     if has wasm-opt; then
       # Like functions side by side, and neither merged nor much inlined, compress best.
-      wasm-opt --flatten --rereloop "$5" "$5" --skip-pass=merge-similar-functions -ocimfs 8 -aimfs 3 --reorder-functions-by-name \
+      wasm-opt --flatten --rereloop "$5" --gufa "$5" --skip-pass=merge-similar-functions -ocimfs 30 -aimfs 3 --reorder-functions-by-name \
         --enable-simd --enable-bulk-memory --enable-nontrapping-float-to-int --enable-reference-types \
         --enable-multivalue --enable-sign-ext "$stage/$1_bg.wasm" -o "$stage/$1_bg.wasm"
     fi

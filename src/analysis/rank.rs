@@ -80,7 +80,7 @@ pub fn rank<'a>(design: &'a Design<'a>, objectives: &[Objective], limits: &[Limi
         });
     }
     let order = |entrant: &Entrant<'_>| entrant.score.unwrap_or(f64::NEG_INFINITY);
-    entrants.sort_by(|a, b| order(b).total_cmp(&order(a)).then_with(|| a.run.name.cmp(&b.run.name)));
+    entrants.sort_unstable_by(|a, b| order(b).total_cmp(&order(a)).then_with(|| a.run.name.cmp(&b.run.name)));
     let (passing, failing) = entrants.into_iter().partition(|entrant| entrant.setback.is_none());
     Ranking { passing, failing }
 }

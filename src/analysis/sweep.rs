@@ -56,7 +56,7 @@ pub fn objectives(chosen: &[Objective], runs: &[&Run], directions: &Directions) 
 
 /// The points that no other beats on both axes, in order. Each sign is 1 where higher is better, and −1 where lower is.
 pub fn pareto(mut points: Vec<(f64, f64)>, signs: (f64, f64)) -> Vec<(f64, f64)> {
-    points.sort_by(|a, b| {
+    points.sort_unstable_by(|a, b| {
         (signs.0 * b.0)
             .total_cmp(&(signs.0 * a.0))
             .then((signs.1 * b.1).total_cmp(&(signs.1 * a.1)))

@@ -103,7 +103,7 @@ impl Drawbacks {
 /// In order of preference.
 fn candidates(runs: &[&Run], telling: &[Sym], experiment: &Experiment) -> Vec<Candidate> {
     let mut keys = telling.to_vec();
-    keys.sort_by_key(|key| Drawbacks::of(*key, experiment));
+    keys.sort_by_cached_key(|key| Drawbacks::of(*key, experiment));
     keys.truncate(MOST_CANDIDATES);
     // A key that every run has names them all, so it goes before any that some lack.
     keys.sort_by_cached_key(|key| {

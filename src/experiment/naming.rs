@@ -232,7 +232,7 @@ fn repeat_keys(runs: &[&Run], experiment: &Experiment) -> Vec<Sym> {
             .position(|usual| key == usual)
             .unwrap_or(usize::MAX)
     };
-    keys.sort_by_key(|key| (experiment.meaning(*key) != Meaning::Marker).then(|| usual(key)));
+    keys.sort_by_cached_key(|key| (experiment.meaning(*key) != Meaning::Marker).then(|| usual(key)));
     keys
 }
 

@@ -150,7 +150,11 @@ fn pairing_keys(sides: &Sides<Vec<&Run>>, experiment: &Experiment) -> Vec<Sym> {
     const MOST_TRIED: usize = 512;
     let varying: Set<Sym> = sides.both().flat_map(|runs| experiment.telling(runs)).collect();
     let mut keys = experiment.keys().filter(|key| varying.contains(key)).collect_vec();
-    let weakest_first = keys.iter().copied().sorted_by_key(|key| experiment.meaning(*key)).rev();
+    let weakest_first = keys
+        .iter()
+        .copied()
+        .sorted_by_cached_key(|key| experiment.meaning(*key))
+        .rev();
     for key in weakest_first.take(MOST_TRIED).collect_vec() {
         let must_agree = match experiment.meaning(key) {
             Meaning::Load | Meaning::Workload => true,
@@ -174,7 +178,9 @@ fn named_pairs<'a>(mut matched: Vec<Sides<Vec<&'a Run>>>, keys: &[Sym], experime
     let firsts = |matched: &[Sides<Vec<&'a Run>>]| matched.iter().map(|runs| runs.baseline[0]).collect_vec();
     let factors = factors::choose(&firsts(&matched), keys, experiment);
     let order = factors.iter().map(|factor| factor.key).collect_vec();
-    matched.sort_by(|a, b| dimension::compare_rows(&a.baseline[0].values_of(&order), &b.baseline[0].values_of(&order)));
+    matched.sort_unstable_by(|a, b| {
+        dimension::compare_rows(&a.baseline[0].values_of(&order), &b.baseline[0].values_of(&order))
+    });
     let names = naming::by_levels(&firsts(&matched), &factors.iter().collect_vec(), experiment);
     let pair = |(runs, name): (Sides<Vec<&'a Run>>, String)| {
         let differences = obstacles::differences(&runs, experiment);

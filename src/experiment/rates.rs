@@ -57,7 +57,7 @@ fn rates(runs: &[&Run], key: Sym) -> impl Iterator<Item = Level> {
         }
     }
     let rates = files.into_iter().filter_map(|(value, files)| Level::new(value, files));
-    rates.sorted_by(|a, b| a.number.total_cmp(&b.number))
+    rates.sorted_unstable_by(|a, b| a.number.total_cmp(&b.number))
 }
 
 impl Level {

@@ -106,8 +106,8 @@ test("plain data beside known formats can be read anyway", async ({ page }) => {
   await folder(page, "tests/fixtures");
   const before = Number((await page.locator("nav button").first().innerText()).match(/\d+/));
   await page.locator("summary").click();
-  await button(page, "Read all 3 plain files anyway").click();
-  await expect(button(page, `Runs (${before + 5})`)).toBeVisible();
+  await button(page, "Read all 4 plain files anyway").click();
+  await expect(button(page, `Runs (${before + 6})`)).toBeVisible();
 });
 
 test("the policy stops the page and its workers from reaching another origin", async ({ page, site }) => {

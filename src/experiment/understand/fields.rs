@@ -50,7 +50,7 @@ impl Finding {
 pub fn settle(group: &mut Group<'_>, findings: Vec<Finding>) {
     let mut settler = Settler::default();
     let mut doubtful = Vec::new();
-    for finding in findings.into_iter().sorted_by_key(Finding::precedence) {
+    for finding in findings.into_iter().sorted_by_cached_key(Finding::precedence) {
         if finding.reading == Reading::Provenance {
             group.fill(finding.key, &finding.column);
         } else if let Some(mirror) = Mirror::find(group, &finding) {
@@ -193,7 +193,7 @@ impl Mirror {
             candidates.extend(alike.map(|own| own.key));
         }
         candidates.retain(|key| may_mirror(finding, *key));
-        candidates.sort_by_key(|key| *key != finding.key);
+        candidates.sort_by_cached_key(|key| *key != finding.key);
         candidates.into_iter().find_map(|key| Self::of(group, finding, key))
     }
 

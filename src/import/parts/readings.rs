@@ -50,7 +50,7 @@ impl Series {
             return None;
         }
         let mut order: Vec<usize> = (0..self.times.len()).collect();
-        order.sort_by_key(|at| self.times[*at]);
+        order.sort_by_cached_key(|at| self.times[*at]);
         let mut points = Vec::new();
         for neighbours in order.chunks(order.len().div_ceil(MOST_POINTS)) {
             let mean = neighbours

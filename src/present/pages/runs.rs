@@ -178,7 +178,7 @@ fn bars(design: &Design<'_>, metric: Tag, unit: &str, sign: f64) -> Drawing {
         .collect_vec();
     let mut notes = Vec::new();
     if points.len() > MOST_BARS {
-        points.sort_by(|(_, a), (_, b)| (sign * b).total_cmp(&(sign * a)));
+        points.sort_unstable_by(|(_, a), (_, b)| (sign * b).total_cmp(&(sign * a)));
         let best = if sign < 0.0 { "lowest" } else { "highest" };
         notes.push(format!(
             "The {MOST_BARS} {best} of {}.",

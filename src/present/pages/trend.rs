@@ -50,6 +50,6 @@ fn dated(runs: &[&Run], metric: Tag) -> Vec<(f64, f64)> {
     let place = |run: &&Run| date::julian_day(&keys.iter().find_map(|key| run.get(*key))?).zip(run.value(metric));
     runs.iter()
         .filter_map(place)
-        .sorted_by(|a, b| a.0.total_cmp(&b.0))
+        .sorted_unstable_by(|a, b| a.0.total_cmp(&b.0))
         .collect()
 }

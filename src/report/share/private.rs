@@ -55,7 +55,9 @@ impl Private {
         {
             private.values.insert(piece);
         }
-        private.values.sort_by(|a, b| dimension::compare(&a.text, &b.text));
+        private
+            .values
+            .sort_unstable_by(|a, b| dimension::compare(&a.text, &b.text));
         private
     }
 

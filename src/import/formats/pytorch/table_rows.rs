@@ -187,7 +187,7 @@ fn annotations(rows: &[Row], gpu_total: Option<u64>) -> Set<&str> {
     let mut names: Set<&str> = twins.iter().map(|row| row.name.as_str()).collect();
     // Where its twin was not printed, an annotation shows only in that the rows add up to too much.
     let likeness_to_annotation = |row: &&Row| (!row.is_named_as_kernel(), row.own_gpu);
-    kernels.sort_by_key(likeness_to_annotation);
+    kernels.sort_by_cached_key(likeness_to_annotation);
     let mut time = sum(kernels.iter().map(|row| row.own_gpu));
     while gpu_total.is_some_and(|total| !reaches(total, time))
         && let Some(likeliest) = kernels.pop()
