@@ -63,6 +63,7 @@ pub const COMMIT: Key = Key("commit");
 pub const LABEL: Key = Key("label");
 /// The name that a profiler's files share.
 pub const PROFILE: Key = Key("profile");
+pub const PROGRAM: Key = Key("program");
 pub const PID: Key = Key("pid");
 pub const FILE: Key = Key("file");
 pub const FOLDER: Key = Key("folder");

@@ -63,6 +63,9 @@ impl Evidence {
 
 /// `None` for text that is no number in any locale.
 pub fn decimal_mark(text: &str) -> Option<Mark> {
+    if digits(text.as_bytes()).is_some() {
+        return Some(Mark::Absent);
+    }
     let mantissa = text.trim_start_matches(['-', '+', '−']).split(['e', 'E']).next()?;
     let fits_point = fits(mantissa, Decimal::Point);
     let fits_comma = fits(mantissa, Decimal::Comma);

@@ -67,7 +67,7 @@ impl Launches {
         pid.clone_into(&mut self.pid);
         let run = &mut self.process().run;
         run.set(key::PID, pid);
-        run.set("program", program);
+        run.set(key::PROGRAM, program);
         run
     }
 

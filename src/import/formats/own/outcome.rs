@@ -2,6 +2,8 @@
 
 use crate::model::{
     Status, key,
+    memo::{Memory, remembered},
+    unit,
     words::{is_listed, key_words},
 };
 
@@ -17,6 +19,9 @@ const NO_ERROR: &str = "none null false no 0 - n/a nan ok";
 
 /// The status that a field gives its run, if it gives one.
 pub fn status(name: &str, text: &str) -> Option<Status> {
+    if !tells_outcome(name) {
+        return None;
+    }
     let text = text.trim();
     if name.eq_ignore_ascii_case(&key::STATUS)
         && let Some(status) = Status::from_key(text)
@@ -27,11 +32,20 @@ pub fn status(name: &str, text: &str) -> Option<Status> {
         names_a_failure(text)
     } else if is_listed(ERROR_KEYS, name) {
         // A number under such a key counts failed requests, or is a deviation.
-        !text.is_empty() && !is_listed(NO_ERROR, text) && crate::model::unit::quantity(text).is_none()
+        !text.is_empty() && !is_listed(NO_ERROR, text) && unit::quantity(text).is_none()
     } else {
         is_listed(SUCCESS_KEYS, name) && is_listed("false no", text)
     };
     has_failed.then_some(Status::Failed)
+}
+
+fn tells_outcome(name: &str) -> bool {
+    thread_local!(static JUDGED: Memory<bool> = Memory::default());
+    remembered(&JUDGED, name, |name| {
+        [STATUS_KEYS, ERROR_KEYS, SUCCESS_KEYS, EXIT_CODE_KEYS]
+            .iter()
+            .any(|keys| is_listed(keys, name))
+    })
 }
 
 fn names_a_failure(text: &str) -> bool {
@@ -45,5 +59,5 @@ fn names_a_failure(text: &str) -> bool {
 
 /// Whether a number says that the measured program did not end well.
 pub fn is_failing_code(name: &str, number: f64) -> bool {
-    number != 0.0 && is_listed(EXIT_CODE_KEYS, name)
+    number != 0.0 && tells_outcome(name) && is_listed(EXIT_CODE_KEYS, name)
 }
