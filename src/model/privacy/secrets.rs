@@ -16,6 +16,10 @@ type Finder = fn(&str) -> Option<Range<usize>>;
 
 /// The text without tokens, secret flags and fields, or the credentials and query of an address.
 pub fn without_secrets(text: &str) -> Cow<'_, str> {
+    // Most text is one word, which can only be a token.
+    if !text.bytes().any(|byte| matches!(byte, b' ' | b':' | b'=')) {
+        return without(text, find_token).map_or(Cow::Borrowed(text), Cow::Owned);
+    }
     let mut clean = without_secret_flags(text).map_or(Cow::Borrowed(text), Cow::Owned);
     for finder in [
         find_token as Finder,

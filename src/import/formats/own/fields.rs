@@ -91,9 +91,10 @@ pub fn set_text(run: &mut Run, key: &str, text: &str) {
     }
 }
 
-/// Whether a key is itself a token, or an address with a login.
+/// Whether a key is itself a token, or an address with a login or a query.
 pub fn holds_secret(key: &str) -> bool {
-    privacy::has_token(key) || key.contains("://") && privacy::without_secrets(key) != key
+    privacy::has_token(key)
+        || key.bytes().any(|byte| matches!(byte, b'@' | b'?')) && privacy::without_secrets(key) != key
 }
 
 pub fn withhold(run: &mut Run, key: &str) {

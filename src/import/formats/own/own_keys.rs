@@ -2,8 +2,13 @@
 
 use std::io::Write;
 
+use super::fields::holds_secret;
 use crate::{
-    model::{Input, Map, OwnKey, Run, privacy},
+    model::{
+        Input, Map, OwnKey, Run,
+        memo::{Memory, remembered},
+        privacy,
+    },
     source::json::{Json, Lookup},
 };
 
@@ -36,8 +41,9 @@ pub fn keep(run: &mut Run, object: &Json<'_>, input: &Input) {
 }
 
 fn is_secret(key: &str, value: &Json<'_>) -> bool {
-    super::fields::holds_secret(key)
-        || privacy::may_be_secret(key) && privacy::is_secret(key, &value.text().unwrap_or_default())
+    thread_local!(static SUSPECT: Memory<bool> = Memory::default());
+    let is_suspect = remembered(&SUSPECT, key, |key| holds_secret(key) || privacy::may_be_secret(key));
+    is_suspect && (holds_secret(key) || privacy::is_secret(key, &value.text().unwrap_or_default()))
 }
 
 fn python_float(value: &Json<'_>) -> Option<f64> {
