@@ -162,6 +162,7 @@ fn a_profilers_csv_reads_the_same_after_a_spreadsheet() {
     let kernel_time = |text: &str| value(&read(text).runs()[0], "kernel_time_sum");
     let respelt = [
         "Name,Calls,Total Duration Ns\nstep,2,\"3,000,000\"\nTotal,2,3000000\n",
+        "Name;Calls;TotalDurationNs\nstep;2;2.000\nscan;1;2.998.000\n",
         "Kernel_Name;Start_Timestamp;End_Timestamp\nstep;1.000.000;4000000,0\n",
         "Time\tTotal Time\tInstances\tAvg\tName\n100.0%\t3.000 ms\t2\t1.500 ms\tstep\n",
     ];

@@ -6,7 +6,9 @@ use crate::{
         parts::mapping::SECONDS,
         refusal::Reading,
     },
-    model::{Input, Kind, Metric, Outcome, Run, Stat, Tag, key, metric, privacy::key_of_heading, unit},
+    model::{
+        Input, Kind, Metric, Outcome, Run, Stat, Tag, key, metric, privacy::key_of_heading, unit, words::snake_case,
+    },
     source::json::{Json, Lookup},
 };
 
@@ -79,7 +81,7 @@ fn measure(run: &mut Run, summaries: &[Json<'_>]) {
         let item = summary
             .items_at("data")
             .iter()
-            .find(|item| item.text_at("name").is_some_and(|name| name == "value"));
+            .find(|item| item.text_at("name").is_some_and(|name| snake_case(&name) == "value"));
         let Some(value) = item.and_then(|item| item.number_at("value")) else {
             continue;
         };

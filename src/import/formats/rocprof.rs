@@ -181,6 +181,10 @@ impl Rows {
         if cells.len() < self.width {
             return None;
         }
+        // A spreadsheet's own sum.
+        if cells[0].eq_ignore_ascii_case("total") || cells[self.name].eq_ignore_ascii_case("total") {
+            return Some(());
+        }
         match self.layout {
             Layout::Statistics(columns) => self.add_statistics(cells, columns, line),
             Layout::Trace(columns) => self.add_event(cells, columns),
@@ -200,13 +204,10 @@ impl Rows {
 
     fn add_statistics(&mut self, cells: &[&str], columns: Statistics, line: u32) -> Option<()> {
         let name = cells[self.name];
-        let time = |column: usize| quantity::time(cells[column], Some(1.0));
-        let calls = number::printed(cells[columns.calls])? as u64;
+        let whole = |column: usize| u64::try_from(number::whole(cells[column])?).ok();
+        let time = |column: usize| whole(column).or_else(|| quantity::time(cells[column], Some(1.0)));
+        let calls = whole(columns.calls)?;
         let total = time(columns.total)?;
-        // A spreadsheet's own sum.
-        if name.eq_ignore_ascii_case("total") {
-            return Some(());
-        }
         if let Some(percent) = columns.percent.and_then(|column| number::printed(cells[column])) {
             self.shares.add(percent, 0.05, line);
         }

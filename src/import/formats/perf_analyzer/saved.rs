@@ -73,11 +73,17 @@ const GPU_COLUMNS: [GpuColumn; 4] = [
 ];
 
 fn complete(row: &Json<'_>, _: &Input, run: &mut Run) {
-    // People put columns of their own in front.
+    // People add columns of their own. Behind the load, a number may also be a figure that we do not read.
     let is_load =
         |heading: &str| heading.eq_ignore_ascii_case("Concurrency") || heading.eq_ignore_ascii_case("Request Rate");
-    for (heading, value) in row.members().iter().take_while(|(heading, _)| !is_load(heading)) {
-        if GPU_COLUMNS.iter().all(|column| column.heading != heading) && !ROW.reads(heading) {
+    let mut is_in_front = true;
+    for (heading, value) in row.members() {
+        is_in_front &= !is_load(heading);
+        let is_the_tools = ROW.reads(heading)
+            || GPU_COLUMNS
+                .iter()
+                .any(|column| column.heading.eq_ignore_ascii_case(heading));
+        if !is_the_tools && (is_in_front || value.number().is_none()) {
             run.set_setting(key_of_heading(heading), &value.text().unwrap_or_default());
         }
     }
