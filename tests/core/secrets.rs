@@ -30,7 +30,7 @@ const SECRETS: &[Secret] = &[
     secret("Bearer Zebra.4f9Kq2Lm8Xw3", "zebra"),
     secret("password=zebra77", "zebra"),
     secret("https://bob:zebra77@example.com/a", "zebra"),
-    secret("10.77.66.55", "77.66.55"),
+    secret("192.168.77.66", "168.77.66"),
     secret("zebra.corp.internal:8000", "zebra"),
     secret("zebra@example.com", "zebra"),
     secret("/home/zebra/work", "zebra"),

@@ -161,8 +161,8 @@ fn host_in(part: &str, port: Option<&str>, wording: Wording) -> Option<Range<usi
     if is_domain(name, wording) || is_named_after_address(name) {
         return Some(0..name.len());
     }
-    if (wording != Wording::Version || port.is_some())
-        && let Some(address) = ipv4_in(part)
+    if let Some(address) = ipv4_in(part)
+        && (wording != Wording::Version || port.is_some() || !may_be_version(&part[address.clone()]))
     {
         return Some(address);
     }
@@ -176,6 +176,11 @@ fn host_in(part: &str, port: Option<&str>, wording: Wording) -> Option<Range<usi
     };
     let may_have_port = !matches!(wording, Wording::Model | Wording::Version) && part.starts_with(char::is_alphabetic);
     (may_have_port && !is_source_line && port.is_some_and(is_port)).then_some(0..part.len())
+}
+
+/// TensorRT has a version 10.8.0.43, but nothing has a version 192.168.0.7.
+fn may_be_version(address: &str) -> bool {
+    address.find('.').is_some_and(|digits| digits < 3)
 }
 
 fn without_file_ending(name: &str) -> &str {

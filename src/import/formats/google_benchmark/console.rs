@@ -7,7 +7,7 @@ use crate::{
         parts::preamble::{Block, Preamble},
         refusal::Refusal,
     },
-    model::{Record, Run, Tag, metric, unit},
+    model::{Record, Run, Tag, metric, privacy, unit},
     source::{cells::is_rule, number},
 };
 
@@ -129,7 +129,7 @@ impl Scanner for Tables {
         let Some(table) = self.tables.last_mut().filter(|_| self.is_open) else {
             return false;
         };
-        let Some(row) = table.row(text) else {
+        let Some(row) = table.row(&privacy::without_secrets(text)) else {
             return !text.is_empty() && is_rule(text);
         };
         table.rows.push(row);

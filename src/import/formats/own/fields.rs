@@ -5,7 +5,8 @@ use crate::{
     model::{
         Family, Grade, Key, Kind, Level, Metric, Record, Run, Status, Sym, Tag, catalogue, dimension,
         memo::{Memory, remembered},
-        privacy, unit,
+        privacy::{self, Wording},
+        unit,
         words::{is_listed, key_words, snake_case},
     },
     source::json::{Json, Lookup},
@@ -99,7 +100,9 @@ pub fn holds_secret(key: &str) -> bool {
 
 pub fn withhold(run: &mut Run, key: &str) {
     let key = privacy::without_secrets(key);
-    let section = key.split('.').next().unwrap_or(&key);
+    // Cut at a dot, a host would no longer be known as one.
+    let is_nested = privacy::locate(&key, Wording::Identifier).is_empty();
+    let section = key.split('.').next().filter(|_| is_nested).unwrap_or(&key);
     run.note(
         Level::Note,
         format!("Left out, as it may hold a secret or a prompt: {section}."),
