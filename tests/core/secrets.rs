@@ -223,6 +223,7 @@ fn a_host_or_a_user_is_known_again_in_other_spellings() {
         vec![file("zebnode7.json", r#"{"host": "ZEBNODE7", "score": 1.5}"#)],
         vec![file("a", "host,zeb-node-7 latency\nzeb-node-7,1.5\n")],
         vec![file("a", range)],
+        vec![file("a", range.replace("s3://bucket/", "zeb@zebnode:/"))],
         vec![file("a", r#"{"https://ann:zeb@db.example.com/x": 5, "score": 1.5}"#)],
     ];
     for files in sets {

@@ -75,8 +75,16 @@ pub fn locate(text: &str, wording: Wording) -> Vec<Located> {
         }
         match whole_word(text, start..start + word.trim_end_matches(['.', ':']).len()) {
             Some(located) => {
-                // A host may stand before a path, as in `10.0.0.7:/data`.
-                locate_parts(text, &text[start..located.range.start], wording, &mut found);
+                // A login or a host may stand before a path, as in `ann@node7:/data`.
+                let before = text[start..located.range.start].trim_end_matches([':', '@']);
+                if is_login(before) {
+                    found.push(Located {
+                        location: Location::User,
+                        range: start..start + before.len(),
+                    });
+                } else {
+                    locate_parts(text, before, wording, &mut found);
+                }
                 found.push(located);
             }
             None => locate_parts(text, word, wording, &mut found),
