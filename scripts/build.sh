@@ -25,18 +25,21 @@ build_site() {
   rm -rf dist
   mkdir -p dist/assets
   build_wasm page page page web -Oz
-  build_wasm worker worker worker no-modules -Os
+  build_wasm worker common-worker worker no-modules -Os
   build_wasm full full-worker worker no-modules -Os
-  cp style/* dist/assets
-  echo 'import start from "./page.js"; start();' >dist/assets/boot.js
-  # The folder is named after its content, so a cached worker never meets a newer page.
-  local assets sample
-  assets=assets-$(find dist/assets samples -type f | LC_ALL=C sort | tr '\n' '\0' | xargs -0 cat | cksum | cut -d ' ' -f 1)
+  cp style/* site/boot.js dist/assets
+  tee -a dist/assets/worker.js <site/helper.js >>dist/assets/full.js
+  # The folder is named after its content, so one release's files never meet another's.
+  local assets sample samples=()
+  assets=assets-$(find dist/assets samples site -type f | LC_ALL=C sort | tr '\n' '\0' | xargs -0 cat | cksum | cut -d ' ' -f 1)
   for sample in samples/*/; do
-    tar -czf "dist/assets/$(basename "$sample").tar.gz" -C "$sample" .
+    samples+=("$(basename "$sample").tar.gz")
+    tar -czf "dist/assets/${samples[${#samples[@]} - 1]}" -C "$sample" .
   done
+  # The copy inside the folder is the one that is kept for use offline.
+  sed "s/ASSETS/$assets/" site/index.html | tee dist/assets/index.html >dist/index.html
+  sed "s/ASSETS/$assets/; s/SAMPLE_FILES/${samples[*]}/" site/offline.js >dist/offline.js
   mv dist/assets "dist/$assets"
-  sed "s/ASSETS/$assets/" index.html >dist/index.html
 }
 
 build_program() {

@@ -20,10 +20,19 @@ pub mod analysis;
 pub mod report;
 
 #[cfg(feature = "show")]
+pub mod query;
+
+#[cfg(feature = "show")]
 pub mod present;
 
 #[cfg(feature = "show")]
+pub mod draw;
+
+#[cfg(feature = "show")]
 pub mod export;
+
+#[cfg(feature = "show")]
+pub mod engine;
 
 #[cfg(feature = "browser")]
 pub mod web;

@@ -2,16 +2,17 @@
 #![no_main]
 
 use perfdrop::{
+    draw::html,
     import::read_bytes,
     model::Input,
     present::{self, Screen},
-    report::{Report, file},
+    report::{Command, Document, file},
 };
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let mut report = Report::default();
-    report.add(read_bytes(Input::picked("input"), bytes));
-    present::render(&report, Screen { width: 900, rows: 10 });
+    let mut report = Document::default();
+    report.apply(Command::Add(read_bytes(Input::picked("input"), bytes))).unwrap();
+    present::render(&report, Screen::PAGE).iter().for_each(|block| drop(html::block(block)));
     assert_eq!(
         file::decode(&file::encode(&report)).map(|opened| opened.runs().len()),
         Ok(report.runs().len())

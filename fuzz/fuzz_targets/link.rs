@@ -2,26 +2,30 @@
 #![no_main]
 
 use perfdrop::{
+    draw::html,
     present::{self, Screen},
+    query::Memory,
     report::{
-        Page, file, link,
-        share::{self, Choices},
+        Look, Page, Place, file, link,
+        share::{self, Form, Wishes},
     },
 };
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let Ok(mut report) = link::decode(&String::from_utf8_lossy(bytes)).or_else(|_| file::decode(bytes)) else {
+    let Ok(mut document) = link::decode(&String::from_utf8_lossy(bytes)).or_else(|_| file::decode(bytes)) else {
         return;
     };
-    share::for_link(
-        &report,
-        Choices {
-            view_only: bytes.len() % 2 == 0,
-            ..Choices::default()
-        },
-    );
-    for page in Page::ALL {
-        report.view.page = *page;
-        present::render(&report, Screen { width: 900, rows: 10 });
+    let only = (bytes.len() % 2 == 0).then(|| Memory::default().answer(&document).in_view());
+    let wishes = Wishes {
+        only,
+        ..Wishes::default()
+    };
+    share::prepare(&document, &wishes, Form::Link);
+    for &page in Page::ALL {
+        let run = document.view().run;
+        document.apply(Look::Go(Place { page, run })).unwrap();
+        for block in present::render(&document, Screen::PAGE) {
+            html::block(&block);
+        }
     }
 });

@@ -1,9 +1,12 @@
-//! Filters as people type them: `gpu=H100`, `request_latency_p99<2s`, or any word.
+//! One condition on runs, in its exact spelling: `gpu=H100`, `request_latency_p99<2s`, or any word.
+
+use std::fmt;
 
 use super::Limit;
 use crate::model::{Run, Sym, key};
 
 /// One term of a filter.
+#[derive(Clone, Debug, PartialEq)]
 pub enum Condition {
     Limit(Limit),
     Equals {
@@ -34,7 +37,24 @@ impl Condition {
         }
     }
 
-    pub fn is_alternative_to(&self, other: &Self) -> bool {
+    /// The dimension or the tag that it is about.
+    pub fn key(&self) -> Option<Sym> {
+        match self {
+            Self::Limit(limit) => Some(limit.tag.into()),
+            Self::Equals { key, .. } => Some(*key),
+            Self::Text(_) => None,
+        }
+    }
+
+    pub fn rename(&mut self, old: Sym, new: Sym) {
+        match self {
+            Self::Limit(limit) if Sym::from(limit.tag) == old => limit.tag = new.into(),
+            Self::Equals { key, .. } if *key == old => *key = new,
+            _ => {}
+        }
+    }
+
+    fn is_alternative_to(&self, other: &Self) -> bool {
         matches!((self, other), (Self::Equals { key: a, negated: false, .. }, Self::Equals { key: b, negated: false, .. }) if a == b)
     }
 
@@ -57,6 +77,34 @@ impl Condition {
                 .any(|value| contains(&value, text)),
         }
     }
+}
+
+/// In the spelling that [`Condition::parse`] reads.
+impl fmt::Display for Condition {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Limit(limit) => limit.fmt(f),
+            Self::Equals {
+                key,
+                value,
+                negated: false,
+            } => write!(f, "{key}={value}"),
+            Self::Equals {
+                key,
+                value,
+                negated: true,
+            } => write!(f, "{key}!={value}"),
+            Self::Text(text) => f.write_str(text),
+        }
+    }
+}
+
+/// Two values of one dimension mean either.
+pub fn meets_all(run: &Run, conditions: &[Condition]) -> bool {
+    conditions.iter().all(|condition| {
+        let mut alternatives = conditions.iter().filter(|other| condition.is_alternative_to(other));
+        condition.holds(run) || alternatives.any(|other| other.holds(run))
+    })
 }
 
 /// Whether text holds a lower-case word, in any letter case.

@@ -1,77 +1,82 @@
 //! What stands out in a profile, with the figures that show it.
 
-use crate::model::{Activity, Category, GpuUse, Group, Profile};
+use crate::model::{Category, GpuUse, Group, Profile};
 
-const MOST: usize = 5;
+// The least that is worth a word, as shares of a GPU's span or of all GPU time.
+const IDLE: f64 = 0.2;
+const EXPOSED: f64 = 0.05;
+const PAGEABLE: f64 = 0.05;
+const COPIES: f64 = 0.25;
+const FEWEST_LAUNCHES: u64 = 50;
+const SHORT_NS: u64 = 10_000;
 
 pub enum Finding<'a> {
     Idle(&'a GpuUse),
     ExposedCommunication(&'a GpuUse),
-    ShortLaunches { short: u64, all: u64, at_least: bool },
-    PageableCopies { nanoseconds: u64, share: f64 },
-    Copies { nanoseconds: u64, share: f64 },
-    Dominant { kernel: &'a Activity, share: f64 },
+    ShortLaunches {
+        short: u64,
+        all: u64,
+        share: f64,
+        at_least: bool,
+    },
+    PageableCopies {
+        nanoseconds: u64,
+        share: f64,
+    },
+    Copies {
+        nanoseconds: u64,
+        share: f64,
+    },
 }
 
 pub fn find(profile: &Profile) -> Vec<Finding<'_>> {
-    let time = |wanted: &dyn Fn(Category) -> bool| {
-        profile
-            .total(Group::Gpu, wanted)
-            .and_then(|total| total.time)
-            .unwrap_or(0)
-    };
-    let (all, copies) = (
-        time(&|_| true).max(1) as f64,
-        time(&|category| category == Category::Copy),
-    );
-    let kernels = || {
-        profile
-            .group(Group::Gpu)
-            .filter(|activity| activity.category.is_kernel())
-    };
-    let of_span = |used: &GpuUse, time: u64| time as f64 / used.span.max(1) as f64;
-    let worst = |time: fn(&GpuUse) -> u64, least: f64| {
-        profile
-            .gpus
-            .iter()
-            .filter(|used| of_span(used, time(used)) >= least)
-            .max_by_key(|used| time(used))
-    };
-    let launches = profile
-        .total(Group::Gpu, Category::is_kernel)
-        .map_or(0, |total| total.calls);
+    let found = [
+        worst_gpu(profile, GpuUse::idle, IDLE).map(Finding::Idle),
+        worst_gpu(profile, |used| used.exposed_communication, EXPOSED).map(Finding::ExposedCommunication),
+        short_launches(profile),
+        pageable_copies(profile),
+        copies(profile),
+    ];
+    found.into_iter().flatten().collect()
+}
+
+fn worst_gpu(profile: &Profile, time: fn(&GpuUse) -> u64, least_share: f64) -> Option<&GpuUse> {
+    let notable = profile.gpus.iter().filter(|used| used.share(time(used)) >= least_share);
+    notable.max_by_key(|used| time(used))
+}
+
+fn short_launches(profile: &Profile) -> Option<Finding<'_>> {
+    let all = profile.total(Group::Gpu, Category::is_kernel)?.calls;
     // A summary shows only that all launches of some names were short.
     let surely_short = || {
-        kernels()
-            .filter(|kernel| kernel.max.is_some_and(|max| max < 10_000))
-            .fold(0, |sum: u64, kernel| sum.saturating_add(kernel.calls))
+        let rows = profile
+            .group(Group::Gpu)
+            .filter(|row| row.category.is_kernel() && row.max.is_some_and(|max| max < SHORT_NS));
+        rows.map(|row| row.calls).fold(0, u64::saturating_add)
     };
     let short = profile.short_launches.unwrap_or_else(surely_short);
-    let top = kernels()
-        .max_by_key(|kernel| kernel.total)
-        .map(|kernel| (kernel, kernel.total.unwrap_or(0) as f64 / all));
-    let found = [
-        worst(|used| used.span.saturating_sub(used.busy), 0.2).map(Finding::Idle),
-        worst(|used| used.exposed_communication, 0.05).map(Finding::ExposedCommunication),
-        (launches >= 50 && short >= launches / 2).then_some(Finding::ShortLaunches {
-            short,
-            all: launches,
-            at_least: profile.short_launches.is_none(),
-        }),
-        Some(profile.pageable_ns as f64 / all)
-            .filter(|share| *share >= 0.05)
-            .map(|share| Finding::PageableCopies {
-                nanoseconds: profile.pageable_ns,
-                share,
-            }),
-        Some(copies as f64 / all)
-            .filter(|share| *share >= 0.25 && profile.pageable_ns < copies / 2)
-            .map(|share| Finding::Copies {
-                nanoseconds: copies,
-                share,
-            }),
-        top.filter(|(_, share)| *share >= 0.3 && kernels().count() > 1)
-            .map(|(kernel, share)| Finding::Dominant { kernel, share }),
-    ];
-    found.into_iter().flatten().take(MOST).collect()
+    (all >= FEWEST_LAUNCHES && short >= all / 2).then_some(Finding::ShortLaunches {
+        short,
+        all,
+        share: short as f64 / all as f64,
+        at_least: profile.short_launches.is_none(),
+    })
+}
+
+fn pageable_copies(profile: &Profile) -> Option<Finding<'_>> {
+    let nanoseconds = profile.pageable_ns;
+    let share = share_of_gpu_time(profile, nanoseconds)?;
+    (share >= PAGEABLE).then_some(Finding::PageableCopies { nanoseconds, share })
+}
+
+/// Unless pageable memory explains most of them.
+fn copies(profile: &Profile) -> Option<Finding<'_>> {
+    let nanoseconds = profile.total(Group::Gpu, |category| category == Category::Copy)?.time?;
+    let share = share_of_gpu_time(profile, nanoseconds)?;
+    (share >= COPIES && profile.pageable_ns < nanoseconds / 2).then_some(Finding::Copies { nanoseconds, share })
+}
+
+fn share_of_gpu_time(profile: &Profile, nanoseconds: u64) -> Option<f64> {
+    let all = profile.total(Group::Gpu, |_| true)?.time?;
+    Some(nanoseconds as f64 / all.max(1) as f64)
 }

@@ -1,9 +1,7 @@
 //! The few metrics that lead each view and decide verdicts.
 
-use itertools::Itertools;
-
 use super::{Directions, direction};
-use crate::model::{Direction, Kind, Metric, Record, Run, Stat, Tag, metric};
+use crate::model::{Direction, Kind, Metric, Record, Run, Set, Stat, Tag, metric};
 
 pub const LATENCIES: [Metric; 3] = [
     metric::TIME_TO_FIRST_TOKEN,
@@ -103,18 +101,12 @@ fn of_profile(run: &Run) -> Vec<Tag> {
 /// The headline metrics of any of the runs.
 pub fn of_runs(runs: &[&Run], directions: &Directions) -> Vec<Tag> {
     // Runs with the same tags have the same headlines, unless they are collectives.
-    let shape = |run: &&&Run| {
-        (
-            run.kind,
-            run.result,
-            (run.kind == Kind::Collective).then(|| of_collective(run)),
-            run.records.iter().map(|record| record.tag).collect_vec(),
-        )
-    };
-    let tags = runs
-        .iter()
-        .unique_by(shape)
-        .flat_map(|run| of_run(run, directions))
-        .unique();
-    tags.sorted_by_cached_key(|tag| tag.listing_order()).collect()
+    let are_alike =
+        |a: &&Run, b: &&Run| a.kind == b.kind && a.kind != Kind::Collective && a.result == b.result && a.has_tags_of(b);
+    let mut tags: Set<Tag> = Set::default();
+    for alike in runs.chunk_by(are_alike) {
+        tags.extend(of_run(alike[0], directions));
+    }
+    tags.sort_by_cached_key(|tag| tag.listing_order());
+    tags.into_iter().collect()
 }

@@ -47,7 +47,7 @@ impl Row {
         self.calls.both().all(|calls| *calls > 0.0)
     }
 
-    fn plus(self, other: Self) -> Self {
+    pub fn plus(self, other: Self) -> Self {
         let sum = |a: Sides<f64>, b: Sides<f64>| Sides {
             baseline: a.baseline + b.baseline,
             candidate: a.candidate + b.candidate,

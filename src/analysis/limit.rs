@@ -2,7 +2,7 @@
 
 use std::{fmt, str::FromStr};
 
-use crate::model::{Run, Sym, Tag, keyed_enum, unit};
+use crate::model::{Run, Stat, Sym, Tag, keyed_enum, unit};
 
 keyed_enum!(Relation {
     #[default]
@@ -49,7 +49,7 @@ impl Relation {
     }
 }
 
-#[derive(Debug, PartialEq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum LimitError {
     #[error("A limit is a tag, < or >, and a number, as in time_to_first_token_p99<500ms.")]
     Form,
@@ -152,6 +152,7 @@ impl Limit {
                 .assumed_unit
                 .is_none_or(|unit| record.unit == unit)
                 .then_some(record.value),
+            None if self.tag.stat == Stat::Plain && self.tag.gpu.is_none() => run.get(self.tag.metric)?.parse().ok(),
             None => run.dimension(self.tag.to_string())?.parse().ok(),
         }
     }

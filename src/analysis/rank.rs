@@ -25,10 +25,11 @@ pub struct Objective {
     pub weight: f64,
 }
 
+#[derive(Clone)]
 pub struct Entrant<'a> {
     /// The measured run, or the median of the repeats.
     pub run: Cow<'a, Run>,
-    pub point: &'a Point<'a>,
+    pub repeats: usize,
     /// `None` if it lacks an objective.
     pub score: Option<f64>,
     pub setback: Option<Setback>,
@@ -62,13 +63,14 @@ pub struct Ranking<'a> {
 }
 
 /// The entrant that does the most with each GPU.
-pub struct PerGpu<'r, 'a> {
-    pub winner: &'r Entrant<'a>,
+#[derive(Clone, Copy)]
+pub struct PerGpu {
+    pub name: Sym,
     pub tag: Tag,
     pub value: f64,
 }
 
-pub fn rank<'a>(design: &'a Design<'a>, objectives: &[Objective], limits: &[Limit]) -> Ranking<'a> {
+pub fn rank<'a>(design: &Design<'a>, objectives: &[Objective], limits: &[Limit]) -> Ranking<'a> {
     let mut entrants = Vec::with_capacity(design.points.len());
     for point in &design.points {
         let Some(run) = point.typical() else { continue };
@@ -76,7 +78,7 @@ pub fn rank<'a>(design: &'a Design<'a>, objectives: &[Objective], limits: &[Limi
             score: score(&run, objectives),
             setback: setback(point, &run, limits),
             run,
-            point,
+            repeats: point.runs.len(),
         });
     }
     let order = |entrant: &Entrant<'_>| entrant.score.unwrap_or(f64::NEG_INFINITY);
@@ -143,7 +145,7 @@ impl<'a> Ranking<'a> {
     }
 
     /// `None` unless the passing entrants differ in their number of GPUs.
-    pub fn per_gpu(&self, throughput: Tag) -> Option<PerGpu<'_, 'a>> {
+    pub fn per_gpu(&self, throughput: Tag) -> Option<PerGpu> {
         let counted = self
             .passing
             .iter()
@@ -155,7 +157,7 @@ impl<'a> Ranking<'a> {
         let shares = counted.into_iter().filter_map(|(winner, gpus)| {
             let value = winner.run.value(throughput)? / gpus;
             Some(PerGpu {
-                winner,
+                name: winner.run.name,
                 tag: throughput,
                 value,
             })

@@ -1,6 +1,6 @@
 //! What a sweep is shown and ranked by unless the user says otherwise, and the best trade-offs in it.
 
-use super::{Directions, guess, headline, rank::Objective};
+use super::{Directions, guess, headline};
 use crate::model::{Metric, Run, Stat, Tag, metric};
 
 /// A tag that most of the runs have; failing that, one that any has.
@@ -39,19 +39,6 @@ pub fn default_cost(runs: &[&Run]) -> Option<Tag> {
     let with_statistics = |metric: Metric| [Stat::P99, Stat::P50, Stat::Avg].map(|stat| Tag::new(metric, stat));
     let tags: Vec<Tag> = metrics.into_iter().flat_map(with_statistics).collect();
     first_present(runs, &tags).or_else(|| guess::latency(runs))
-}
-
-/// The user's objectives, or else the usual gain.
-pub fn objectives(chosen: &[Objective], runs: &[&Run], directions: &Directions) -> Vec<Objective> {
-    if !chosen.is_empty() {
-        return chosen.to_vec();
-    }
-    let Some(tag) = default_gain(runs, directions) else {
-        return Vec::new();
-    };
-    let unit = runs.iter().find_map(|run| run.record(tag)).map(|record| record.unit);
-    let weight = guess::likely_direction(tag, unit.unwrap_or_default(), directions).sign();
-    vec![Objective { tag, weight }]
 }
 
 /// The points that no other beats on both axes, in order. Each sign is 1 where higher is better, and −1 where lower is.

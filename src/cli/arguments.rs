@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
 use crate::{
-    analysis::{Limit, LimitError, compare::Threshold},
+    analysis::{Limit, LimitError, compare::Threshold, rank::Objective},
     experiment::Pattern,
     export::data::Rows,
     import::{DESCRIPTIONS, Description},
-    model::{Role, Sym, Tag},
+    model::{Request, Role, Sym, Tag, privacy::is_secret},
+    report::{Mark, share::Privacy},
 };
 
 const EXIT_STATUS: &str = "\
@@ -68,6 +69,11 @@ pub enum Command {
     /// Compare candidates with a baseline, or gate on them in CI
     #[command(after_help = "Example:\n  perfdrop compare main/ branch/ --fail-over 5% --format markdown")]
     Compare(Compare),
+    /// Draw the chart that the page would, as SVG
+    #[command(
+        after_help = "Example:\n  perfdrop chart sweep/ --x concurrency --y ttft_p99 --color model --facet gpu -o chart.svg"
+    )]
+    Chart(Chart),
 }
 
 #[derive(Args)]
@@ -83,7 +89,7 @@ pub struct Inputs {
 pub struct Settings {
     /// Give every run a dimension, as in gpus=8
     #[arg(long, value_name = "KEY=VALUE", value_parser = assignment)]
-    pub set: Vec<(String, String)>,
+    pub set: Vec<(Sym, Sym)>,
     /// Treat a column of numbers as a dimension, as in threads
     #[arg(long, value_name = "KEY")]
     pub dimension: Vec<String>,
@@ -165,10 +171,10 @@ pub struct Rank {
     pub inputs: Inputs,
     /// A tag to maximise. With no objective, throughput is
     #[arg(long, value_name = "TAG[=WEIGHT]", value_parser = weighted)]
-    pub maximize: Vec<(Tag, f64)>,
+    pub maximize: Vec<Objective>,
     /// A tag to minimise
     #[arg(long, value_name = "TAG[=WEIGHT]", value_parser = weighted)]
-    pub minimize: Vec<(Tag, f64)>,
+    pub minimize: Vec<Objective>,
     /// A bound that a run must keep, as in 'time_to_first_token_p99<500ms'
     #[arg(long, value_name = "TAG<VALUE")]
     pub limit: Vec<Limit>,
@@ -208,6 +214,56 @@ pub struct Compare {
     pub sharing: Sharing,
 }
 
+#[derive(Args)]
+pub struct Chart {
+    #[command(flatten)]
+    pub inputs: Inputs,
+    /// The dimension or the tag on x. Without it, the load is
+    #[arg(long, value_name = "KEY")]
+    pub x: Option<String>,
+    /// The tag on y. Without it, throughput is
+    #[arg(long, value_name = "TAG")]
+    pub y: Option<String>,
+    /// The dimension whose levels get a colour each
+    #[arg(long, alias = "colour", value_name = "KEY")]
+    pub color: Option<String>,
+    /// The dimension whose levels get a panel each, or none. Without it, each workload does
+    #[arg(long, value_name = "KEY")]
+    pub facet: Option<String>,
+    /// How the values are drawn
+    #[arg(long, value_name = "lines|dots|bars|heat", value_parser = |text: &str| Mark::from_key(text).ok_or("choose lines, dots, bars or heat"))]
+    pub mark: Option<Mark>,
+    /// Give x a logarithmic scale
+    #[arg(long)]
+    pub log_x: bool,
+    /// Give y a logarithmic scale
+    #[arg(long)]
+    pub log_y: bool,
+    /// Keep command lines, hosts and absolute paths
+    #[arg(long)]
+    pub private: bool,
+    /// Write to a file, not to standard output
+    #[arg(short, long, value_name = "FILE.svg")]
+    pub output: Option<PathBuf>,
+}
+
+impl Chart {
+    pub const NO_FACET: &str = "none";
+
+    /// The dimensions and tags that it names.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        let facet = self.facet.as_deref().filter(|facet| *facet != Self::NO_FACET);
+        [self.x.as_deref(), self.y.as_deref(), self.color.as_deref(), facet]
+            .into_iter()
+            .flatten()
+    }
+}
+
+/// What `--private` asks for.
+pub fn privacy(is_given: bool) -> Privacy {
+    if is_given { Privacy::Waived } else { Privacy::Kept }
+}
+
 fn tag(text: &str) -> Result<Tag, String> {
     if text.is_empty() {
         Err("name a tag".into())
@@ -216,28 +272,25 @@ fn tag(text: &str) -> Result<Tag, String> {
     }
 }
 
-fn assignment(text: &str) -> Result<(String, String), String> {
+fn assignment(text: &str) -> Result<(Sym, Sym), String> {
     let (key, value) = text
         .split_once('=')
         .filter(|(key, _)| !key.trim().is_empty())
         .ok_or("write a key and a value, as in gpus=8")?;
-    if crate::model::privacy::is_secret(key, value) {
+    if is_secret(key, value) {
         Err("that looks like a secret, and secrets are never kept".into())
     } else {
         Ok((key.trim().into(), value.trim().into()))
     }
 }
 
-fn weighted(text: &str) -> Result<(Tag, f64), String> {
+fn weighted(text: &str) -> Result<Objective, String> {
     let (name, weight) = text.split_once('=').unwrap_or((text, "1"));
-    Ok((
-        tag(name)?,
-        weight
-            .parse()
-            .ok()
-            .filter(|weight| (1e-6..1e6).contains(weight))
-            .ok_or("a weight is a positive number")?,
-    ))
+    let weight = weight.parse().ok().filter(|weight| (1e-6..1e6).contains(weight));
+    Ok(Objective {
+        tag: tag(name)?,
+        weight: weight.ok_or("a weight is a positive number")?,
+    })
 }
 
 fn role(text: &str) -> Result<(Sym, Role), String> {
@@ -250,10 +303,7 @@ fn role(text: &str) -> Result<(Sym, Role), String> {
 
 fn request_limit(text: &str) -> Result<Limit, String> {
     let (metric, rest) = text.split_at(text.find(['<', '>']).unwrap_or(0));
-    let known: Vec<&str> = crate::model::Request::METRICS
-        .iter()
-        .map(|metric| metric.name)
-        .collect();
+    let known: Vec<&str> = Request::METRICS.iter().map(|metric| metric.name).collect();
     if known.contains(&metric.trim()) {
         format!("{}_avg{rest}", metric.trim())
             .parse()

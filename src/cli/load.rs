@@ -1,4 +1,4 @@
-//! Paths, links and settings to a report.
+//! Paths, links and settings to a document.
 
 use std::{
     cmp::Reverse,
@@ -17,12 +17,12 @@ use super::{
 };
 use crate::{
     experiment::{
-        ColumnUse, Rules,
+        ColumnUse,
         assemble::{Fate, Logged},
     },
     model::{Entry, Map, Notice, Outcome, Sym, Tag, words::snake_case},
-    present::{format, import_summary},
-    report::{Report, link},
+    present::{format, import_log},
+    report::{Command, Document, Edit, Scope, link},
 };
 
 const MOST_LINES: usize = 20;
@@ -38,7 +38,7 @@ pub struct Loader<'a> {
 }
 
 pub struct Loaded {
-    pub report: Report,
+    pub document: Document,
     /// Trouble where a file could not be read, or no run was found.
     pub exit: Exit,
 }
@@ -55,7 +55,7 @@ impl<'a> Loader<'a> {
 
     pub fn load(&self, paths: &[PathBuf]) -> Result<Loaded, Error> {
         let loaded = self.load_part(paths)?;
-        self.check_corrections(&loaded.report)?;
+        self.check_corrections(&loaded.document)?;
         Ok(loaded)
     }
 
@@ -71,15 +71,23 @@ impl<'a> Loader<'a> {
         if self.settings.read_anyway {
             entries.iter_mut().for_each(claim);
         }
-        let mut report = Report::with_rules(self.rules());
-        let log = report.add(entries);
-        for (key, value) in &self.settings.set {
-            report.set_dimension(|_| true, key, value);
+        let mut document = Document::default();
+        for correction in self.corrections() {
+            document.apply(correction)?;
         }
-        let has_failures = tell(&report, &log);
+        document.apply(Command::Add(entries))?;
+        for &(key, value) in &self.settings.set {
+            document.apply(Edit::SetDimension {
+                runs: Scope::All,
+                key,
+                value,
+            })?;
+        }
+        let log = document.log().last_drop();
+        let has_failures = tell(&document, log);
         // One file that was named, and rightly holds no run, has said so itself.
         let is_one_file = log.len() == 1 && matches!(&files[..], [(_, input)] if input.picked);
-        let found_nothing = report.runs().is_empty() && !is_one_file;
+        let found_nothing = document.runs().is_empty() && !is_one_file;
         if found_nothing && !has_failures {
             say("error", "No run was found.");
         }
@@ -88,47 +96,54 @@ impl<'a> Loader<'a> {
         } else {
             Exit::Done
         };
-        Ok(Loaded { report, exit })
+        Ok(Loaded { document, exit })
     }
 
-    fn rules(&self) -> Rules {
-        let mut rules = Rules {
-            patterns: self.settings.pattern.clone(),
-            roles: self.settings.role.iter().copied().collect(),
-            ..Rules::default()
-        };
-        let own_metrics = self.metrics.iter().filter(|tag| tag.known().is_none());
-        rules
-            .columns
-            .extend(own_metrics.map(|tag| (Sym::from(*tag), ColumnUse::Metric)));
+    /// The flags that correct what is understood. They are rules, and so can come before the files.
+    fn corrections(&self) -> Vec<Edit> {
+        let Settings {
+            pattern,
+            role,
+            dimension,
+            ..
+        } = self.settings;
+        let use_as = |chosen: ColumnUse| move |key: Sym| Edit::UseColumn { key, chosen };
+        let own_metrics = self
+            .metrics
+            .iter()
+            .filter(|tag| tag.known().is_none())
+            .copied()
+            .map(Sym::from);
         // Only a dimension has a role.
-        let dimensions = self
-            .settings
-            .dimension
+        let dimensions = dimension
             .iter()
             .flat_map(|key| spellings(key))
-            .chain(rules.roles.keys().copied());
-        rules.columns.extend(dimensions.map(|key| (key, ColumnUse::Dimension)));
-        rules
+            .chain(role.iter().map(|(key, _)| *key));
+        // The pattern that was added last is tried first.
+        let mut edits = pattern.iter().rev().cloned().map(Edit::AddPattern).collect_vec();
+        edits.extend(role.iter().map(|&(key, role)| Edit::SetRole { key, role }));
+        edits.extend(own_metrics.map(use_as(ColumnUse::Metric)));
+        edits.extend(dimensions.map(use_as(ColumnUse::Dimension)));
+        edits
     }
 
     /// A mistyped correction must not pass for one that worked.
-    pub fn check_corrections(&self, report: &Report) -> Result<(), Error> {
-        let Some(first) = report.runs().first() else {
+    pub fn check_corrections(&self, document: &Document) -> Result<(), Error> {
+        let Some(first) = document.runs().first() else {
             return Ok(());
         };
         if let Some(pattern) = self
             .settings
             .pattern
             .iter()
-            .find(|pattern| !report.is_matched_by(pattern))
+            .find(|pattern| !document.is_matched_by(pattern))
         {
             return Err(Error::said(format!(
                 "No file or folder has a name of the form {pattern}. One is {}.",
                 first.path()
             )));
         }
-        let keys = report.experiment().keys().collect_vec();
+        let keys = document.experiment().keys().collect_vec();
         for key in self
             .settings
             .dimension
@@ -174,8 +189,8 @@ fn claim(entry: &mut Entry) {
 }
 
 /// Returns whether any file failed.
-fn tell(report: &Report, log: &[Logged]) -> bool {
-    tell_notices(report);
+fn tell(document: &Document, log: &[Logged]) -> bool {
+    tell_notices(document);
     for (path, why) in log
         .iter()
         .filter_map(|logged| Some((logged.path, why_skipped(&logged.fate)?)))
@@ -191,15 +206,15 @@ fn tell(report: &Report, log: &[Logged]) -> bool {
         }
     }
     if log.len() > 1 {
-        say("", &import_summary(log));
+        say("", &import_log::summary(log));
     }
     has_failures
 }
 
 /// What many files have in common is said once.
-fn tell_notices(report: &Report) {
+fn tell_notices(document: &Document) {
     let mut by_text: Map<&str, Vec<&Notice>> = Map::default();
-    for notice in report.runs().iter().flat_map(|run| &run.notices) {
+    for notice in document.runs().iter().flat_map(|run| &run.notices) {
         by_text.entry(&notice.text).or_default().push(notice);
     }
     by_text.sort_by_key(|_, alike| Reverse(alike[0].level));

@@ -2,6 +2,8 @@
 
 use std::{io, process::ExitCode};
 
+use crate::report::Refusal;
+
 /// The greatest of several applies.
 #[derive(Clone, Copy, PartialEq, PartialOrd, Eq, Ord)]
 pub enum Exit {
@@ -28,6 +30,8 @@ pub enum Error {
     Said(String),
     #[error("Could not write the output: {0}")]
     Output(#[from] io::Error),
+    #[error(transparent)]
+    Refused(#[from] Refusal),
 }
 
 impl Error {

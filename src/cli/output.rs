@@ -9,7 +9,10 @@ use std::{
 use same_file::Handle;
 use tempfile::NamedTempFile;
 
-use super::{find::Found, outcome::Error};
+use super::{
+    find::Found,
+    outcome::{Error, unless_closed},
+};
 
 const BUFFER: usize = 1 << 16;
 const LONGEST_LINE: u64 = 1 << 20;
@@ -17,11 +20,12 @@ const LONGEST_LINE: u64 = 1 << 20;
 /// Opens a Markdown file of ours, which nothing else would tell from a person's notes. Readers do not see it.
 pub const MARKDOWN_START: &str = "<!-- Written by perfdrop -->\n";
 
-/// How our exports start: a report, a page, Markdown, and the tables as CSV and JSON Lines.
+/// How our exports start: a report, a page, Markdown, a chart, and the tables as CSV and JSON Lines.
 const OUR_STARTS: &[&str] = &[
     "{\"perfdrop\":",
     "<!doctype html><html lang=\"en\"><meta charset=",
     MARKDOWN_START,
+    "<svg xmlns=\"http://www.w3.org/2000/svg\" role=\"img\" aria-label=",
     "run_name,",
     "run,status,tag,",
     "run,type,time_percent,",
@@ -72,8 +76,20 @@ fn is_our_run(line: &str) -> bool {
     dimensions.starts_with("{\"dimensions\":{") && last_key == Some("status")
 }
 
+/// The file that `-o` names. Without one, or with `-`, the output goes to standard output.
+pub fn file(option: Option<&Path>) -> Option<&Path> {
+    option.filter(|path| path.as_os_str() != "-")
+}
+
+pub fn send(file: Option<&Path>, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Error> {
+    unless_closed(match file {
+        Some(path) => write(path, content),
+        None => buffered(io::stdout().lock(), content),
+    })
+}
+
 /// Writes beside the file and then renames, so that a failure leaves the earlier file as it was.
-pub fn write(path: &Path, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+fn write(path: &Path, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
     let existing = fs::metadata(path).ok();
     // A pipe or a device cannot be replaced.
     if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
@@ -93,7 +109,7 @@ pub fn write(path: &Path, content: impl FnOnce(&mut dyn Write) -> io::Result<()>
     Ok(())
 }
 
-pub fn buffered(target: impl Write, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+fn buffered(target: impl Write, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
     let mut writer = BufWriter::with_capacity(BUFFER, target);
     content(&mut writer)?;
     writer.flush()

@@ -16,7 +16,7 @@ pub struct Design<'a> {
     pub factors: Vec<Factor>,
     /// In the order of their levels.
     pub points: Vec<Point<'a>>,
-    experiment: &'a Experiment,
+    pub(super) experiment: &'a Experiment,
 }
 
 /// Points that differ only along some factors.
@@ -42,7 +42,11 @@ impl<'a> Design<'a> {
                     .iter()
                     .map(|factor| experiment.level(first, factor.key))
                     .collect(),
-                name: if name.is_empty() { naming::own_name(first) } else { name },
+                name: if name.is_empty() {
+                    naming::own_name(first, experiment)
+                } else {
+                    name
+                },
                 ..Point::default()
             });
         }
@@ -138,6 +142,17 @@ impl<'a> Design<'a> {
             points: members.into_iter().map(|at| measured[at]).collect(),
         };
         names.into_iter().zip(lines.members()).map(series).collect()
+    }
+
+    /// How many series there would be.
+    pub fn count_series(&self, along: &[Sym]) -> usize {
+        let across = self
+            .factors
+            .iter()
+            .map(|factor| factor.key)
+            .filter(|key| !along.contains(key))
+            .collect_vec();
+        self.experiment.partition(&self.firsts(), &across).count
     }
 
     /// A chart may run along a dimension that is no factor, but has the levels of one.

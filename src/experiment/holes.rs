@@ -2,10 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{
-    Design, Factor,
-    naming::{DEFAULT_LEVEL, phrase},
-};
+use super::{Design, Factor, naming::DEFAULT_LEVEL};
 use crate::model::{Set, Sym};
 
 /// The combinations of levels that were not tried.
@@ -82,7 +79,7 @@ impl Design<'_> {
 
     fn name_of(&self, region: &Region) -> String {
         let part = |(factor, fixed): (&Factor, &Option<Level>)| {
-            Some((*fixed)?.map_or(DEFAULT_LEVEL.into(), |level| phrase(&factor.key, &level)))
+            Some((*fixed)?.map_or(DEFAULT_LEVEL.into(), |level| self.experiment.phrase(factor.key, &level)))
         };
         self.factors.iter().zip(&region.0).filter_map(part).join(", ")
     }

@@ -8,50 +8,73 @@ use super::{
     keys::{self, Meaning},
     partition::Partition,
 };
-use crate::model::{Kind, Map, Role, Run, Status, Sym, key};
+use crate::model::{Kind, Map, Role, Run, Status, Sym, key, unit};
 
 const LONGEST_PART: usize = 48;
 /// What stands for a level that names leave out, which is usually the baseline.
 pub const DEFAULT_LEVEL: &str = "default";
 
-/// A value as it reads in a name: a bare number or flag says whose it is.
-pub fn phrase(key: &str, value: &str) -> String {
-    let is_bare = value.parse::<f64>().is_ok() || keys::is_listed("true false on off yes no none auto", value);
-    if !is_bare {
-        return shortened(value);
+impl Experiment {
+    /// A level as it reads in a name: a bare number or flag says whose it is.
+    pub fn phrase(&self, key: Sym, value: &str) -> String {
+        let is_bare = value.parse::<f64>().is_ok() || keys::is_listed("true false on off yes no none auto", value);
+        if !is_bare {
+            return shortened(value);
+        }
+        if key == key::GPUS && value.starts_with(|c: char| c.is_ascii_digit()) {
+            return format!("{value} GPU{}", if value == "1" { "" } else { "s" });
+        }
+        format!(
+            "{} {}",
+            keys::last_step(&key).replace('_', " "),
+            self.short_level(key, value)
+        )
     }
-    if key == key::GPUS && value.starts_with(|c: char| c.is_ascii_digit()) {
-        return format!("{value} GPU{}", if value == "1" { "" } else { "s" });
+
+    /// A level with its unit, and without the many digits of a size in bytes or of a rate that was measured.
+    pub fn short_level(&self, key: Sym, value: &str) -> String {
+        let unit = if key == key::MESSAGE_SIZE {
+            unit::BYTES
+        } else {
+            self.unit(key).as_str()
+        };
+        if unit == unit::BYTES
+            && let Ok(bytes) = value.parse()
+        {
+            return exact_size(bytes);
+        }
+        let Ok(number) = value.parse::<f64>() else {
+            return value.into();
+        };
+        let is_measured = value.len() > 8 && value.contains('.');
+        let digits = if is_measured {
+            unit::round_significant(number, 4).to_string()
+        } else {
+            value.into()
+        };
+        if unit.is_empty() {
+            digits
+        } else {
+            format!("{digits} {unit}")
+        }
     }
-    format!("{} {}", keys::last_step(key).replace('_', " "), short_level(key, value))
 }
 
-/// A level without the many digits of a size in bytes, or of a rate that was measured.
-pub fn short_level(key: &str, value: &str) -> String {
-    if key == key::MESSAGE_SIZE
-        && let Ok(bytes) = value.parse()
-    {
-        return exact_size(bytes);
-    }
-    match value.parse::<f64>() {
-        Ok(measured) if value.len() > 8 && value.contains('.') => {
-            crate::stats::round_significant(measured, 4).to_string()
-        }
-        _ => value.into(),
-    }
-}
-
-/// In the largest unit that leaves a whole number, so that two sizes never read alike.
-fn exact_size(mut size: u64) -> String {
-    let mut unit = "B";
-    for larger in ["KiB", "MiB", "GiB"] {
-        if size == 0 || !size.is_multiple_of(1024) {
-            break;
-        }
-        size /= 1024;
-        unit = larger;
-    }
-    format!("{size} {unit}")
+/// In the unit that leaves the shortest whole number, so that two sizes never read alike.
+fn exact_size(bytes: u64) -> String {
+    const LARGEST_FIRST: [(&str, u64); 6] = [
+        ("GiB", 1 << 30),
+        ("GB", 1_000_000_000),
+        ("MiB", 1 << 20),
+        ("MB", 1_000_000),
+        ("KiB", 1 << 10),
+        ("kB", 1_000),
+    ];
+    let fitting = LARGEST_FIRST
+        .into_iter()
+        .find(|(_, size)| bytes > 0 && bytes.is_multiple_of(*size));
+    let (unit, size) = fitting.unwrap_or((unit::BYTES, 1));
+    format!("{} {unit}", bytes / size)
 }
 
 /// Long names tend to differ at their end.
@@ -96,7 +119,7 @@ fn configuration_parts(runs: &[&Run], keys: &[Sym], experiment: &Experiment) -> 
     if keys.len() <= MOST_ALWAYS_NAMED {
         return runs.iter().map(|run| phrases(run, keys, experiment)).collect();
     }
-    let mut namer = Namer::new(Partition::join(runs.len(), []));
+    let mut namer = Namer::new(Partition::join(runs.len(), []), experiment);
     for key in keys {
         namer.split(*key, &runs.iter().map(|run| experiment.level(run, *key)).collect_vec());
     }
@@ -105,21 +128,26 @@ fn configuration_parts(runs: &[&Run], keys: &[Sym], experiment: &Experiment) -> 
 
 fn phrases(run: &Run, keys: &[Sym], experiment: &Experiment) -> Vec<String> {
     keys.iter()
-        .filter_map(|key| Some(phrase(key, &experiment.level(run, *key)?)))
+        .filter_map(|key| Some(experiment.phrase(*key, &experiment.level(run, *key)?)))
         .collect()
 }
 
 /// Builds up names, a key at a time.
-struct Namer {
+struct Namer<'e> {
+    experiment: &'e Experiment,
     /// The items that no part tells apart yet.
     alike: Partition,
     parts: Vec<Vec<String>>,
 }
 
-impl Namer {
-    fn new(alike: Partition) -> Self {
+impl<'e> Namer<'e> {
+    fn new(alike: Partition, experiment: &'e Experiment) -> Self {
         let parts = vec![Vec::new(); alike.classes.len()];
-        Self { alike, parts }
+        Self {
+            experiment,
+            alike,
+            parts,
+        }
     }
 
     fn is_done(&self) -> bool {
@@ -137,7 +165,7 @@ impl Namer {
             .enumerate()
             .filter(|(at, _)| is_split[self.alike.classes[*at]])
         {
-            self.parts[at].extend(value.map(|value| phrase(&key, &value)));
+            self.parts[at].extend(value.map(|value| self.experiment.phrase(key, &value)));
         }
         self.alike = Partition::by(self.alike.classes.iter().zip(values));
     }
@@ -194,7 +222,7 @@ fn names_within_kind(runs: &[&Run], experiment: &Experiment) -> Vec<String> {
         repeats, names: points, ..
     } = Layout::of(runs, experiment);
     let statuses = runs.iter().map(|run| aside_status(run));
-    let mut namer = Namer::new(Partition::by(repeats.classes.iter().zip(statuses)));
+    let mut namer = Namer::new(Partition::by(repeats.classes.iter().zip(statuses)), experiment);
     for key in repeat_keys(runs, experiment) {
         if !namer.is_done() {
             namer.split(key, &runs.iter().map(|run| run.get(key)).collect_vec());
@@ -205,7 +233,7 @@ fn names_within_kind(runs: &[&Run], experiment: &Experiment) -> Vec<String> {
         if !points[*class].is_empty() {
             parts.insert(0, points[*class].clone());
         } else if parts.is_empty() {
-            parts.push(own_name(run));
+            parts.push(own_name(run, experiment));
         }
         parts.extend(
             aside_status(run)
@@ -237,11 +265,11 @@ fn repeat_keys(runs: &[&Run], experiment: &Experiment) -> Vec<Sym> {
 }
 
 /// For a run that has no others to differ from.
-pub fn own_name(run: &Run) -> String {
+pub fn own_name(run: &Run, experiment: &Experiment) -> String {
     let keys = ["model", "benchmark", "scenario", "concurrency", "request_rate"];
     let name = keys
         .iter()
-        .filter_map(|key| Some(phrase(key, &run.dimension(key)?)))
+        .filter_map(|key| Some(experiment.phrase(Sym::new(key), &run.dimension(key)?)))
         .join(", ");
     if !name.is_empty() {
         return name;

@@ -187,7 +187,7 @@ fn named_pairs<'a>(mut matched: Vec<Sides<Vec<&'a Run>>>, keys: &[Sym], experime
         Pair {
             // The one pair of a larger set says which it is.
             name: if name.is_empty() {
-                levels_of(runs.baseline[0], keys)
+                levels_of(runs.baseline[0], keys, experiment)
             } else {
                 name
             },
@@ -199,9 +199,9 @@ fn named_pairs<'a>(mut matched: Vec<Sides<Vec<&'a Run>>>, keys: &[Sym], experime
     matched.into_iter().zip(names).map(pair).collect()
 }
 
-fn levels_of(run: &Run, keys: &[Sym]) -> String {
+fn levels_of(run: &Run, keys: &[Sym], experiment: &Experiment) -> String {
     keys.iter()
-        .filter_map(|key| Some(naming::phrase(key, &run.get(*key)?)))
+        .filter_map(|key| Some(experiment.phrase(*key, &run.get(*key)?)))
         .take(3)
         .join(", ")
 }

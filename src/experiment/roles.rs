@@ -25,6 +25,7 @@ struct Key {
     meaning: Meaning,
     set_by: SetBy,
     is_private: bool,
+    unit: Sym,
 }
 
 impl Experiment {
@@ -34,6 +35,9 @@ impl Experiment {
         for dimension in runs.iter().flat_map(|run| &run.dimensions) {
             let key = keys.entry(dimension.key).or_insert_with(|| Key::like(dimension));
             key.is_private |= dimension.private;
+            if key.unit.is_empty() {
+                key.unit = dimension.unit;
+            }
             key.set_by = key.set_by.min(dimension.set_by);
         }
         for (name, key) in &mut keys {
@@ -81,6 +85,10 @@ impl Experiment {
         self.keys.get(&key).is_some_and(|key| key.is_private)
     }
 
+    pub fn unit(&self, key: Sym) -> Sym {
+        self.keys.get(&key).map(|key| key.unit).unwrap_or_default()
+    }
+
     /// The run's level of a dimension.
     pub fn level(&self, run: &Run, key: Sym) -> Option<Sym> {
         run.get(key).map(|value| self.alias(key, value))
@@ -88,9 +96,15 @@ impl Experiment {
 
     /// The levels that the runs have, in order, with a lack first.
     pub fn levels(&self, runs: &[&Run], key: Sym) -> Vec<Option<Sym>> {
-        let mut levels = runs.iter().map(|run| self.level(run, key)).unique().collect_vec();
+        let mut levels = self.unordered_levels(runs, key);
         levels.sort_unstable_by(|a, b| dimension::compare_levels(*a, *b));
         levels
+    }
+
+    pub fn unordered_levels(&self, runs: &[&Run], key: Sym) -> Vec<Option<Sym>> {
+        let values: Set<Option<Sym>> = runs.iter().map(|run| run.get(key)).collect();
+        let levels: Set<Option<Sym>> = values.into_iter().map(|value| Some(self.alias(key, value?))).collect();
+        levels.into_iter().collect()
     }
 
     /// The keys of these roles whose value is not the same in all the runs.
@@ -173,6 +187,7 @@ impl Key {
             meaning,
             set_by: first.set_by,
             is_private: false,
+            unit: first.unit,
         }
     }
 

@@ -4,19 +4,21 @@ use itertools::Itertools;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::data::{self, Object};
+use super::{runs, value::Object};
 use crate::{
     analysis::{
+        Directions,
         compare::{Change, Compared, Comparison, Summary},
         gate::{Gate, Regression},
-        rank::{Entrant, PerGpu, Ranking},
+        rank::{Entrant, PerGpu},
     },
     model::{Run, Sym},
-    report::Report,
+    query::sweep::SweepAnswer,
+    report::Document,
     stats::significance::Interval,
 };
 
-pub fn explanation(report: &Report) -> impl Serialize {
+pub fn explanation(document: &Document) -> impl Serialize {
     #[derive(Serialize)]
     struct Explained<D> {
         name: Sym,
@@ -32,9 +34,9 @@ pub fn explanation(report: &Report) -> impl Serialize {
         runs: Vec<Explained<D>>,
     }
 
-    let experiment = report.experiment();
-    let groups = experiment.repeat_groups(&report.runs().iter().collect_vec());
-    let runs = report.runs().iter().zip(groups).map(|(run, group)| Explained {
+    let experiment = document.experiment();
+    let groups = experiment.repeat_groups(&document.runs().iter().collect_vec());
+    let runs = document.runs().iter().zip(groups).map(|(run, group)| Explained {
         name: run.name,
         files: run.sources.iter().map(|source| source.path).collect(),
         dimensions: Object(run.dimensions.iter().map(|dimension| (dimension.key, dimension.value))),
@@ -50,21 +52,21 @@ pub fn explanation(report: &Report) -> impl Serialize {
     }
 }
 
-pub fn ranking(ranking: &Ranking<'_>, per_gpu: Option<PerGpu<'_, '_>>) -> Value {
+pub fn ranking(SweepAnswer { ranking, per_gpu, .. }: &SweepAnswer<'_>) -> Value {
     let mut ranked = json!({
         "passing": ranking.passing.iter().map(entrant).collect_vec(),
         "failing": ranking.failing.iter().map(entrant).collect_vec(),
     });
-    if let Some(PerGpu { winner, tag, value }) = per_gpu {
-        ranked["best_per_gpu"] = json!({ "name": winner.run.name, "tag": tag, "value": value });
+    if let Some(PerGpu { name, tag, value }) = per_gpu {
+        ranked["best_per_gpu"] = json!({ "name": name, "tag": tag, "value": value });
     }
     ranked
 }
 
 fn entrant(entrant: &Entrant<'_>) -> Value {
-    let mut item = json!(data::line(&entrant.run));
+    let mut item = json!(runs::line(&entrant.run, &Directions::default()));
     item["name"] = json!(entrant.run.name);
-    item["repeats"] = json!(entrant.point.runs.len());
+    item["repeats"] = json!(entrant.repeats);
     if let Some(setback) = entrant.setback {
         item["setback"] = json!(setback.key());
     }

@@ -83,6 +83,11 @@ impl Activity {
             .map(|total| total as f64 / self.calls as f64)
     }
 
+    /// In bytes a second.
+    pub fn bandwidth(&self) -> Option<f64> {
+        Some(self.bytes? as f64 / self.total? as f64 * 1e9).filter(|rate| rate.is_finite())
+    }
+
     /// Takes in the calls of another row. What cannot be added up is dropped where the rows differ.
     pub fn absorb(&mut self, other: &Self) {
         self.calls = self.calls.saturating_add(other.calls);

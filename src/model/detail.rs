@@ -1,5 +1,7 @@
 //! What charts and goodput need beyond the records.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -9,7 +11,8 @@ use super::{
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Detail {
-    pub requests: Option<Requests>,
+    /// Shared by the copies of a run, which Undo keeps.
+    pub requests: Option<Arc<Requests>>,
     pub telemetry: Vec<Telemetry>,
 }
 

@@ -36,6 +36,8 @@ keyed_enum!(SetBy {
 pub struct Dimension {
     pub key: Sym,
     pub value: Sym,
+    /// Empty unless it came from a column of numbers that had one.
+    pub unit: Sym,
     /// Shown to its owner, and not shared unless ticked.
     pub private: bool,
     pub set_by: SetBy,
@@ -47,6 +49,7 @@ impl Dimension {
         Self {
             key,
             value,
+            unit: Sym::default(),
             private,
             set_by,
         }

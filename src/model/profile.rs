@@ -59,6 +59,17 @@ pub struct Total {
     pub time: Option<u64>,
 }
 
+impl GpuUse {
+    pub fn idle(&self) -> u64 {
+        self.span.saturating_sub(self.busy)
+    }
+
+    /// A time as a fraction of its span.
+    pub fn share(&self, nanoseconds: u64) -> f64 {
+        nanoseconds as f64 / self.span.max(1) as f64
+    }
+}
+
 impl Profile {
     pub fn group(&self, group: Group) -> impl Iterator<Item = &Activity> {
         self.activities.iter().filter(move |activity| activity.group == group)
@@ -161,7 +172,7 @@ impl Profile {
                 records.push(record);
             };
             add(metric::GPU_BUSY_TIME, used.busy);
-            add(metric::GPU_IDLE_TIME, used.span.saturating_sub(used.busy));
+            add(metric::GPU_IDLE_TIME, used.idle());
             if communicates {
                 add(metric::EXPOSED_COMMUNICATION_TIME, used.exposed_communication);
             }

@@ -1,5 +1,7 @@
 //! One measurement of one configuration.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -72,7 +74,8 @@ pub struct Run {
     pub records: Vec<Record>,
     /// The result that an MLPerf scenario is judged by.
     pub result: Option<Tag>,
-    pub profile: Option<Box<Profile>>,
+    /// Shared by the copies of a run, which Undo keeps.
+    pub profile: Option<Arc<Profile>>,
     pub detail: Detail,
     pub notices: Vec<Notice>,
     pub own_keys: Vec<OwnKey>,
@@ -198,6 +201,12 @@ impl Run {
         self.records.iter().find(|record| record.tag == tag)
     }
 
+    /// Whether the two have the same tags, in the same order.
+    pub fn has_tags_of(&self, other: &Self) -> bool {
+        self.records.len() == other.records.len()
+            && self.records.iter().zip(&other.records).all(|(a, b)| a.tag == b.tag)
+    }
+
     pub fn value(&self, tag: Tag) -> Option<f64> {
         self.record(tag).map(|record| record.value)
     }
@@ -246,7 +255,7 @@ impl Run {
         for record in profile.records() {
             self.add(record);
         }
-        self.profile = Some(Box::new(profile));
+        self.profile = Some(Arc::new(profile));
     }
 
     /// Whether one of the run's files is its tool's printed output.

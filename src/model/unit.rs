@@ -5,6 +5,8 @@ pub const BYTES: &str = "B";
 pub const BYTES_PER_SECOND: &str = "B/s";
 pub const PERCENT: &str = "%";
 
+/// In our CSV, it ends the heading of the column that holds another's unit.
+pub const COLUMN_SUFFIX: &str = " (unit)";
 const KIB: f64 = 1024.0;
 
 /// The unit that a value is kept in, and the factor that takes it there.
@@ -137,4 +139,10 @@ pub fn split_heading(heading: &str) -> (&str, Option<&str>) {
         Some((name, unit)) if !name.trim().is_empty() => (name.trim_end(), Some(unit.trim())),
         _ => (heading, None),
     }
+}
+
+/// Rounds to a number of significant decimal digits.
+pub fn round_significant(value: f64, digits: usize) -> f64 {
+    let rounded = format!("{value:.*e}", digits - 1).parse::<f64>().ok();
+    rounded.filter(|rounded| rounded.is_finite()).unwrap_or(value)
 }

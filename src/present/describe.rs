@@ -4,34 +4,27 @@ use itertools::Itertools;
 
 use super::format::{self, count};
 use crate::{
-    experiment::{Design, Factor, Holes, keys},
-    model::{Map, Role, Run, Status},
+    experiment::{DEFAULT_LEVEL, Design, Experiment, Factor, Holes, keys},
+    model::{Role, Run, Status},
+    query::shape::{Part, Play, Shape},
 };
 
 const MOST_NAMED: usize = 3;
 const MOST_FACTORS: usize = 6;
 
-/// `runs` are those of the design, with any that it sets aside.
-pub fn experiment(design: &Design<'_>, runs: &[&Run]) -> String {
+pub fn experiment(shape: &Shape<'_>) -> String {
     let mut sentences = Vec::new();
-    if !design.points.is_empty() {
-        sentences.push(format!("{}{}.", shape(design), repeats(design)));
-        sentences.extend(holes(design));
+    if !shape.design.points.is_empty() {
+        sentences.push(format!("{}{}.", factors(&shape.design), repeats(shape)));
+        sentences.extend(shape.holes.as_ref().map(holes));
     }
-    let mut by_status: Map<Status, Vec<&Run>> = Map::default();
-    for run in runs.iter().filter(|run| run.status != Status::Valid) {
-        by_status.entry(run.status).or_default().push(run);
-    }
-    by_status.sort_unstable_by_key(|status, _| (!status.is_broken(), *status));
-    sentences.extend(by_status.iter().map(|(status, runs)| not_valid(*status, runs)));
+    sentences.extend(shape.not_valid.iter().map(|(status, runs)| not_valid(*status, runs)));
     sentences.join(" ")
 }
 
-fn shape(design: &Design<'_>) -> String {
-    let mut factors = design
-        .factors
-        .iter()
-        .take(MOST_FACTORS)
+fn factors(design: &Design<'_>) -> String {
+    let named = design.factors.iter().take(MOST_FACTORS);
+    let mut factors = named
         .map(|factor| counted_levels(factor, &design.factors))
         .collect_vec();
     if design.factors.len() > MOST_FACTORS {
@@ -70,28 +63,26 @@ fn counted_levels(factor: &Factor, all: &[Factor]) -> String {
     }
 }
 
-fn repeats(design: &Design<'_>) -> String {
-    let tries = design.points.iter().map(|point| point.tries().count());
-    let each = if design.factors.is_empty() { "" } else { " each" };
-    match tries.minmax().into_option().unwrap_or_default() {
-        (_, 1) => format!(", one run{each}"),
-        (least, most) if least == most => format!(", {}{each}", count(most, "repeat")),
-        (least, most) => format!(", {least} to {}{each}", count(most, "repeat")),
+fn repeats(shape: &Shape<'_>) -> String {
+    let each = if shape.design.factors.is_empty() { "" } else { " each" };
+    match shape.most_tries {
+        1 => format!(", one run{each}"),
+        most if most == shape.fewest_tries => format!(", {}{each}", count(most, "repeat")),
+        most => format!(", {} to {}{each}", shape.fewest_tries, count(most, "repeat")),
     }
 }
 
-fn holes(design: &Design<'_>) -> Option<String> {
-    let Holes { named, others } = design.holes()?;
-    Some(format!(
+fn holes(Holes { named, others }: &Holes) -> String {
+    format!(
         "Not measured: {}.",
-        format::first_few(&named, named.len() + others, named.len())
-    ))
+        format::first_few(named, named.len() + others, named.len())
+    )
 }
 
 fn not_valid(status: Status, runs: &[&Run]) -> String {
     let is = if runs.len() == 1 { "is" } else { "are" };
     let subject = count(runs.len(), "run");
-    let names = format::first_few(runs.iter().map(|run| run.name), runs.len(), MOST_NAMED);
+    let names = names(runs, MOST_NAMED);
     match status {
         Status::Failed => format!("{subject} failed: {names}."),
         Status::Incomplete | Status::Invalid => format!("{subject} {is} {}: {names}.", status.key()),
@@ -100,4 +91,39 @@ fn not_valid(status: Status, runs: &[&Run]) -> String {
             format!("{} {is} set aside.", count(runs.len(), &noun))
         }
     }
+}
+
+/// The first few runs by name, and how many more there are.
+pub fn names(runs: &[&Run], most: usize) -> String {
+    format::first_few(runs.iter().map(|run| run.name), runs.len(), most)
+}
+
+pub fn play(play: Play, role: Role) -> String {
+    match (play, role) {
+        (Play::Follows(Some(leader)), _) => format!("follows {leader}"),
+        (Play::Follows(None), _) => "follows the others".into(),
+        (_, Role::Configuration) => "tells configurations apart".into(),
+        (_, Role::Load) => "orders the points of a line".into(),
+        (_, Role::Provenance) => "groups nothing".into(),
+    }
+}
+
+/// As many levels as there is room for, in characters.
+pub fn levels(part: &Part, experiment: &Experiment, room: usize) -> String {
+    let mut shown: Vec<String> = Vec::new();
+    let mut used = 0;
+    for level in &part.levels {
+        let text = level.map_or(DEFAULT_LEVEL.into(), |level| {
+            format::clipped(&experiment.short_level(part.key, &level), room)
+        });
+        used += text.chars().count() + ", ".len();
+        if used > room + ", ".len() {
+            break;
+        }
+        shown.push(text);
+    }
+    if shown.len() < part.level_count {
+        shown.push(format!("+{}", format::number((part.level_count - shown.len()) as f64)));
+    }
+    shown.join(", ")
 }

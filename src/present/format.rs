@@ -1,8 +1,10 @@
 //! Numbers, units and names as people read them.
 
-use crate::{
-    model::{Stat, Tag, metric, unit},
-    stats::round_significant,
+use itertools::Itertools;
+
+use crate::model::{
+    Stat, Sym, Tag, metric,
+    unit::{self, round_significant},
 };
 
 /// Four significant digits, or whole numbers in groups of three.
@@ -56,7 +58,11 @@ pub fn change(fraction: f64) -> String {
 }
 
 pub fn percent(fraction: f64) -> String {
-    format!("{:.0}%", fraction * 100.0)
+    if 0.0 < fraction && fraction < 0.005 {
+        "<1%".into()
+    } else {
+        format!("{:.0}%", fraction * 100.0)
+    }
 }
 
 /// A fraction as `2.5%`, for one that the user typed.
@@ -119,6 +125,22 @@ impl<'a> Scale<'a> {
             .map_or(Self { unit: kept, size: 1.0 }, |&(_, unit, size)| Self { unit, size })
     }
 
+    /// One unit for values that are read together.
+    pub fn spanning(kept: &'a str, values: impl IntoIterator<Item = f64>) -> Self {
+        let sizes = values.into_iter().map(f64::abs).filter(|size| *size > 0.0);
+        let (least, most) = sizes.minmax().into_option().unwrap_or_default();
+        Self::fitting(kept, (least * most).sqrt())
+    }
+
+    pub fn kept(unit: &'a str) -> Self {
+        Self { unit, size: 1.0 }
+    }
+
+    /// With its unit.
+    pub fn quantity(self, value: f64) -> String {
+        self.with_unit(&self.show(value))
+    }
+
     pub fn apply(self, value: f64) -> f64 {
         unit::scaled(value, 1.0 / self.size)
     }
@@ -145,8 +167,23 @@ impl<'a> Scale<'a> {
 }
 
 pub fn quantity(value: f64, unit: &str) -> String {
+    Scale::fitting(unit, value).quantity(value)
+}
+
+/// A bound that the user typed, such as `500 ms`.
+pub fn bound(value: f64, unit: &str) -> String {
     let scale = Scale::fitting(unit, value);
-    scale.with_unit(&scale.show(value))
+    scale.with_unit(&brief(scale.apply(value)))
+}
+
+/// Such as `output throughput 640 tokens/s`.
+pub fn figure(tag: Tag, value: f64, unit: &str) -> String {
+    format!("{} {}", inline(&label(tag)), quantity(value, unit))
+}
+
+/// The key of a dimension, as words.
+pub fn key(key: Sym) -> String {
+    key.replace('_', " ")
 }
 
 pub fn nanoseconds(time: u64) -> String {
@@ -189,6 +226,15 @@ pub fn inline(label: &str) -> String {
     }
 }
 
+/// A phrase at the start of a sentence.
+pub fn capitalised(phrase: &str) -> String {
+    let mut characters = phrase.chars();
+    characters
+        .next()
+        .map(|first| first.to_uppercase().chain(characters).collect())
+        .unwrap_or_default()
+}
+
 /// At most `most` characters.
 pub fn clipped(text: &str, most: usize) -> String {
     let kept = most.saturating_sub(1);
@@ -212,4 +258,20 @@ pub fn escaped(text: &str) -> String {
         .replace('<', "&lt;")
         .replace('>', "&gt;")
         .replace('"', "&quot;")
+}
+
+/// A Julian day as a date.
+pub fn day(julian_day: f64) -> String {
+    time::Date::from_julian_day(julian_day as i32)
+        .map(|date| date.to_string())
+        .unwrap_or_default()
+}
+
+/// As [`day`], with the time of day unless it is midnight.
+pub fn moment(julian_day: f64) -> String {
+    const MINUTES_A_DAY: u32 = 24 * 60;
+    match ((julian_day.fract() * f64::from(MINUTES_A_DAY)).round() as u32).min(MINUTES_A_DAY - 1) {
+        0 => day(julian_day),
+        minutes => format!("{} {:02}:{:02}", day(julian_day), minutes / 60, minutes % 60),
+    }
 }

@@ -3,18 +3,24 @@
 use serde::{Deserialize, de::DeserializeOwned};
 
 use super::{
-    Error, Report, View,
+    Document, Error, View,
     stored::{self, v2},
 };
 
 pub const VERSION: u64 = v2::VERSION;
 
-pub fn encode(report: &Report) -> Vec<u8> {
-    // Every map has text keys, so nothing can fail.
-    serde_json::to_vec(&stored::write_report(report)).unwrap_or_default()
+impl From<stored::Fault> for Error {
+    fn from(fault: stored::Fault) -> Self {
+        Self::Invalid(fault.to_string())
+    }
 }
 
-pub fn decode(json: &[u8]) -> Result<Report, Error> {
+pub fn encode(document: &Document) -> Vec<u8> {
+    // Every map has text keys, so nothing can fail.
+    serde_json::to_vec(&stored::write_report(document)).unwrap_or_default()
+}
+
+pub fn decode(json: &[u8]) -> Result<Document, Error> {
     let newest = match version(json)? {
         Some(1) => v2::upgrade(parse(json)?),
         Some(VERSION) => parse(json)?,
@@ -31,6 +37,15 @@ pub fn encode_view(view: &View) -> String {
         ..v2::Report::default()
     };
     serde_json::to_string(&stored).unwrap_or_default()
+}
+
+/// A document that the browser saved, with the view that it saved since.
+pub fn decode_saved(json: &[u8], view: &str) -> Result<Document, Error> {
+    let mut document = decode(json)?;
+    if let Ok(view) = decode_view(view.as_bytes()) {
+        document.view = view;
+    }
+    Ok(document)
 }
 
 pub fn decode_view(json: &[u8]) -> Result<View, Error> {

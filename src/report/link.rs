@@ -5,17 +5,17 @@ use std::io::{Read, Write};
 use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
 use flate2::{Compression, read::ZlibDecoder, write::ZlibEncoder};
 
-use super::{Error, Report, file};
+pub use super::error::MAX_UNPACKED;
+use super::{Document, Error, file};
 
 /// Slack and Outlook cut longer links.
 pub const COMFORTABLE: usize = 4_000;
 /// Firefox opens no longer address.
 pub const LONGEST: usize = 1_000_000;
-pub const MAX_UNPACKED: usize = 32 << 20;
 
 /// The fragment for a report that `share` has prepared; `None` if no browser could open it.
-pub fn encode(report: &Report) -> Option<String> {
-    let json = Some(file::encode(report)).filter(|json| json.len() <= MAX_UNPACKED)?;
+pub fn encode(document: &Document) -> Option<String> {
+    let json = Some(file::encode(document)).filter(|json| json.len() <= MAX_UNPACKED)?;
     let mut encoder = ZlibEncoder::new(
         Vec::new(),
         if json.len() < 1 << 18 {
@@ -47,7 +47,7 @@ pub fn fragment_in(text: &str) -> Option<&str> {
     (!text.starts_with('{') && is_report(fragment)).then_some(fragment)
 }
 
-pub fn decode(fragment: &str) -> Result<Report, Error> {
+pub fn decode(fragment: &str) -> Result<Document, Error> {
     let (version, data) = fragment
         .strip_prefix('r')
         .and_then(|rest| rest.split_once('.'))

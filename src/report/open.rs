@@ -1,10 +1,10 @@
-//! Adding files and other reports to a report.
+//! Adding files, and other people's reports, to a document.
 
 use std::{mem, sync::Arc};
 
 use itertools::Itertools;
 
-use super::{Error, Page, Report, Side, View, file, link};
+use super::{Document, Error, Page, Side, View, file, link};
 use crate::{
     experiment::{
         Reach, Rules,
@@ -17,7 +17,7 @@ use crate::{
 /// One side of a comparison, loaded by itself.
 pub struct Contender {
     pub name: Sym,
-    pub report: Report,
+    pub document: Document,
 }
 
 /// What a report holds, kept up to date while it takes in many others.
@@ -29,12 +29,12 @@ struct Held {
 }
 
 impl Held {
-    fn by(report: &Report) -> Self {
+    fn by(document: &Document) -> Self {
         let mut held = Self {
-            next_id: assemble::next_id(&report.runs),
+            next_id: assemble::next_id(&document.runs),
             ..Self::default()
         };
-        held.note(&report.runs);
+        held.note(&document.runs);
         held
     }
 
@@ -62,9 +62,8 @@ impl Held {
     }
 }
 
-impl Report {
-    /// Returns what became of each file.
-    pub fn add(&mut self, mut entries: Vec<Entry>) -> Vec<Logged> {
+impl Document {
+    pub(super) fn add(&mut self, mut entries: Vec<Entry>) {
         // Workers finish in any order.
         entries.sort_by(|a, b| compare_paths(&a.path, &b.path));
         let reports = entries
@@ -72,6 +71,7 @@ impl Report {
             .collect_vec();
         let is_one_report = self.runs.is_empty() && reports.len() == 1;
         let mut settled = self.runs.len();
+        let first_new_id = assemble::next_id(&self.runs);
         let mut log = Vec::new();
         let mut held = if reports.is_empty() {
             Held::default()
@@ -81,8 +81,8 @@ impl Report {
         for Entry { path, outcome } in reports {
             let Outcome::Report(text) = outcome else { continue };
             let fate = match decode(&text) {
-                Ok(report) if is_one_report => self.open(report),
-                Ok(report) => self.take_in(report, path, &mut held),
+                Ok(document) if is_one_report => self.open(document),
+                Ok(document) => self.take_in(document, path, &mut held),
                 Err(error) => Fate::Failed(error.to_string()),
             };
             log.push(Logged { path, fate });
@@ -92,27 +92,63 @@ impl Report {
         }
         let has_files = !entries.is_empty();
         if has_files {
-            log.extend(assemble::add(Arc::make_mut(&mut self.runs), &mut self.systems, entries));
+            log.extend(assemble::add(
+                Arc::make_mut(&mut self.runs),
+                Arc::make_mut(&mut self.systems),
+                entries,
+            ));
         }
         let has_grown = self.runs.len() > settled;
         if has_grown || has_files && log.iter().any(|logged| matches!(logged.fate, Fate::Read { .. })) {
             self.reconsider(Reach::Everything);
         }
         if has_grown {
+            self.assign_from(RunId(first_new_id));
             self.view.page = self.fitting_page();
         }
-        log
+        self.log.push(log);
+    }
+
+    pub(super) fn read_anyway(&mut self, wanted: Option<Sym>) {
+        let is_wanted =
+            |line: &Logged| matches!(line.fate, Fate::Unclaimed(_)) && wanted.is_none_or(|path| path == line.path);
+        let mut entries = Vec::new();
+        for Logged { path, fate } in self.log.take(is_wanted) {
+            if let Fate::Unclaimed(runs) = fate {
+                entries.push(Entry {
+                    path,
+                    outcome: Outcome::Read(runs),
+                });
+            }
+        }
+        if !entries.is_empty() {
+            self.add(entries);
+        }
+    }
+
+    /// Gives new runs what the user has set on earlier ones.
+    fn assign_from(&mut self, first_new: RunId) {
+        for assignment in self.assignments.clone() {
+            self.edit(|runs| {
+                for run in runs
+                    .iter_mut()
+                    .filter(|run| run.id >= first_new && assignment.covers(run))
+                {
+                    assignment.carry_out(run);
+                }
+            });
+        }
     }
 
     /// The baseline, then the candidates. They are understood together, since one side's names can explain another's.
     pub fn comparing(contenders: Vec<Contender>) -> Self {
         let key = Sym::new(SIDE);
         let own_key = Sym::new("own_side");
-        let mut report = Self::default();
+        let mut document = Self::default();
         let mut sides = Vec::new();
         for Contender {
             name,
-            report: mut other,
+            document: mut other,
         } in contenders
         {
             let mut runs = Arc::unwrap_or_clone(mem::take(&mut other.runs));
@@ -122,23 +158,24 @@ impl Report {
                 run.set_by(SetBy::User, &key, &name);
             }
             if sides.is_empty() {
-                (report.title, report.note) = (other.title.clone(), other.note.clone());
+                (document.title, document.note) = (other.title.clone(), other.note.clone());
             }
-            report.absorb(runs, &other, assemble::next_id(&report.runs));
+            document.absorb(runs, &other, assemble::next_id(&document.runs));
             sides.push(Side::Set(key, name));
         }
-        report.view = View {
+        document.view = View {
             page: Page::Compare,
             sides,
             ..View::default()
         };
-        report.reconsider(Reach::Everything);
-        report
+        document.reconsider(Reach::Everything);
+        document
     }
 
     /// Becomes the other report, as its sender saw it. Rules that were given for this one still hold.
     fn open(&mut self, other: Self) -> Fate {
-        let mut rules = mem::replace(self, other).rules;
+        let Self { mut rules, log, .. } = mem::replace(self, other);
+        self.log = log;
         if rules != Rules::default() {
             let reach = if rules.columns.is_empty() {
                 Reach::Names
@@ -185,7 +222,7 @@ impl Report {
     }
 }
 
-fn decode(text: &str) -> Result<Report, Error> {
+fn decode(text: &str) -> Result<Document, Error> {
     match link::fragment_in(text) {
         Some(fragment) => link::decode(fragment),
         None => file::decode(text.as_bytes()),

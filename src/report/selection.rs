@@ -1,69 +1,100 @@
-//! Which runs the view covers, and which of them count.
+//! Which runs the view covers, and which of them count. Find, filters and status apply here, and nowhere else.
 
 use itertools::Itertools;
 
-use super::Report;
+use super::Document;
 use crate::{
-    analysis::Condition,
-    experiment::Design,
-    model::{Kind, Map, Run, Status},
+    analysis::{
+        self, Condition,
+        find::{self, Fault, Term, Vocabulary},
+        meets_all,
+    },
+    experiment::{Design, Experiment},
+    model::{Kind, Run, Status},
 };
 
-impl Report {
-    /// How many runs there are of each kind.
-    pub fn kinds(&self) -> Map<Kind, usize> {
-        let mut kinds: Map<Kind, usize> = Map::default();
-        for run in self.runs() {
-            *kinds.entry(run.kind).or_default() += 1;
+pub struct Selection<'a> {
+    pub experiment: &'a Experiment,
+    pub kind: Kind,
+    pub filters: Vec<Condition>,
+    /// What Find's text was taken to mean.
+    pub terms: Vec<Term>,
+    /// The runs of any kind that pass both.
+    pub passing: Vec<&'a Run>,
+    /// Those of them that are of the kind.
+    pub runs: Vec<&'a Run>,
+    /// Whether runs that are not valid count too.
+    pub counts_all: bool,
+}
+
+impl<'a> Selection<'a> {
+    pub fn of(document: &'a Document) -> Self {
+        let kind = document.kind();
+        let filters = document
+            .view
+            .filters
+            .iter()
+            .map(|filter| Condition::parse(filter))
+            .collect_vec();
+        let terms = Self::terms(document);
+        let passing = match conditions(&filters, &terms) {
+            Some(conditions) => document.runs.iter().filter(|run| meets_all(run, &conditions)).collect(),
+            None => Vec::new(),
+        };
+        Self {
+            experiment: &document.experiment,
+            runs: passing.iter().copied().filter(|run| run.kind == kind).collect(),
+            counts_all: document.view.all_statuses,
+            kind,
+            filters,
+            terms,
+            passing,
         }
-        kinds.sort_unstable_keys();
-        kinds
     }
 
-    /// The kind of run that tables and charts show. Kinds share too few metrics to be shown together.
-    pub fn kind(&self) -> Kind {
-        let kinds = self.kinds();
-        let chosen = self.view.kind.filter(|kind| kinds.contains_key(kind));
-        chosen.or(kinds.keys().next().copied()).unwrap_or_default()
-    }
-
-    /// The runs of that kind which pass the view's filters.
-    pub fn shown(&self) -> Vec<&Run> {
-        let kind = self.kind();
-        self.filtered(|run| run.kind == kind)
-    }
-
-    pub(super) fn filtered(&self, is_wanted: impl Fn(&Run) -> bool) -> Vec<&Run> {
-        let conditions = self.view.terms().map(Condition::parse).collect_vec();
-        let runs = self.runs.iter();
-        runs.filter(|run| is_wanted(run) && meets_all(run, &conditions))
-            .collect()
+    pub(super) fn terms(document: &Document) -> Vec<Term> {
+        if document.view.find.trim().is_empty() {
+            return Vec::new();
+        }
+        document.with_vocabulary(|vocabulary| find::read(&document.view.find, vocabulary))
     }
 
     /// Whether a run takes part in charts, rankings and comparisons.
     pub fn counts(&self, run: &Run) -> bool {
-        run.status == Status::Valid || self.view.all_statuses
+        run.status == Status::Valid || self.counts_all
     }
 
-    pub fn counted(&self) -> Vec<&Run> {
-        self.shown().into_iter().filter(|run| self.counts(run)).collect()
+    pub fn counted(&self) -> Vec<&'a Run> {
+        self.runs.iter().copied().filter(|run| self.counts(run)).collect()
     }
 
-    /// The design of the runs that are shown.
-    pub fn design(&self) -> Design<'_> {
-        Design::of(&self.shown(), &self.experiment, |run| self.counts(run))
-    }
-
-    /// The run that the Run view shows.
-    pub fn current(&self) -> Option<&Run> {
-        self.view.run.and_then(|id| self.run(id)).or(self.runs.first())
+    pub fn design(&self) -> Design<'a> {
+        Design::of(&self.runs, self.experiment, |run| self.counts(run))
     }
 }
 
-/// Two values of one dimension mean either.
-fn meets_all(run: &Run, conditions: &[Condition]) -> bool {
-    conditions.iter().all(|condition| {
-        let mut alternatives = conditions.iter().filter(|other| condition.is_alternative_to(other));
-        condition.holds(run) || alternatives.any(|other| other.holds(run))
-    })
+impl Document {
+    /// The names and values of the kind of run that is in view.
+    pub fn with_vocabulary<T>(&self, read: impl FnOnce(&Vocabulary<'_>) -> T) -> T {
+        let kind = self.kind();
+        let runs = self.runs.iter().filter(|run| run.kind == kind).collect_vec();
+        read(&Vocabulary {
+            runs: &runs,
+            tags: &analysis::tags(&runs),
+            experiment: &self.experiment,
+        })
+    }
+}
+
+/// `None` where a term is faulty. It then finds nothing, lest all the runs be taken for what it found.
+fn conditions(filters: &[Condition], terms: &[Term]) -> Option<Vec<Condition>> {
+    let mut conditions = filters.to_vec();
+    for term in terms {
+        match &term.condition {
+            Ok(condition) => conditions.push(condition.clone()),
+            Err(Fault::Unfinished(_)) => {}
+            Err(_) => return None,
+        }
+    }
+    Some(conditions)
 }

@@ -2,15 +2,13 @@
 
 use itertools::Itertools;
 
-use super::{Report, Side};
+use super::{Document, Selection, Side};
 use crate::{
-    analysis::compare::{Comparison, Criteria, compare},
     experiment::{
-        DEFAULT_LEVEL, Design, Factor, Sides,
+        DEFAULT_LEVEL, Design, Factor,
         keys::{Meaning, is_listed},
-        pairing, phrase,
     },
-    model::{Kind, Role, Run},
+    model::{Role, Run},
 };
 
 /// Words in the name of what is likely the baseline.
@@ -18,31 +16,53 @@ const EARLIER: &str = "old base baseline before main master ref reference previo
 /// How many sides are compared unasked.
 const MOST_SIDES: usize = 9;
 
-impl Report {
+impl Document {
     /// The baseline and the candidates: the user's, or else the levels of the likeliest contrast.
-    pub fn sides(&self) -> Vec<Side> {
-        let exists = |side: &Side| self.runs.iter().any(|run| self.is_on(side, run));
+    pub fn sides(&self, selection: &Selection<'_>, design: &Design<'_>) -> Vec<Side> {
+        let exists = |side: &Side| self.runs.iter().any(|run| selection.is_on(*side, run));
         let chosen = self.view.sides.iter().copied().filter(exists).collect_vec();
         if chosen.len() >= 2 {
             return chosen;
         }
-        let mut sides = self.plainest_sides();
-        if let Some(at) = sides.iter().position(|side| sounds_earlier(&self.side_name(side))) {
+        let mut sides = selection.plainest_sides(design);
+        if let Some(at) = sides.iter().position(|side| sounds_earlier(&self.side_name(*side))) {
             sides[..=at].rotate_right(1);
         }
         sides.truncate(MOST_SIDES);
         sides
     }
 
-    fn plainest_sides(&self) -> Vec<Side> {
+    pub fn side_name(&self, side: Side) -> String {
+        match side {
+            Side::Run(id) => self.run(id).map(|run| run.name.to_string()).unwrap_or_default(),
+            Side::Set(_, level) if level.is_empty() => DEFAULT_LEVEL.into(),
+            Side::Set(key, level) => self.experiment.phrase(key, &level),
+        }
+    }
+
+    /// The runs of one side, with those that failed. A run that was picked by itself is there whatever the filters.
+    pub fn side<'a>(&'a self, side: Side, selection: &Selection<'a>) -> Vec<&'a Run> {
+        let among = match side {
+            Side::Run(id) => return self.run(id).into_iter().collect(),
+            // Runs of other kinds lack the key too.
+            Side::Set(_, level) if level.is_empty() => &selection.runs,
+            Side::Set(..) => &selection.passing,
+        };
+        among.iter().copied().filter(|run| selection.is_on(side, run)).collect()
+    }
+}
+
+impl Selection<'_> {
+    fn plainest_sides(&self, design: &Design<'_>) -> Vec<Side> {
         let runs = self.counted();
-        let design = self.design();
-        match self.contrast(&design).filter(|_| runs.len() != 2) {
-            Some(Factor { key, levels, .. }) => levels
+        match self.contrast(design) {
+            Some(Factor { key, levels, .. }) if runs.len() != 2 => levels
                 .iter()
                 .map(|level| Side::Set(*key, level.unwrap_or_default()))
                 .collect(),
-            None => runs.iter().take(2).map(|run| Side::Run(run.id)).collect(),
+            // One build at several loads has no other to be compared with.
+            None if runs.len() > 2 && !design.factors.is_empty() => Vec::new(),
+            _ => runs.iter().take(2).map(|run| Side::Run(run.id)).collect(),
         }
     }
 
@@ -59,71 +79,14 @@ impl Report {
         with_baseline.or(fitting).or(settings.first().copied())
     }
 
-    pub fn side_name(&self, side: &Side) -> String {
+    fn is_on(&self, side: Side, run: &Run) -> bool {
         match side {
-            Side::Run(id) => self.run(*id).map(|run| run.name.to_string()).unwrap_or_default(),
-            Side::Set(_, level) if level.is_empty() => DEFAULT_LEVEL.into(),
-            Side::Set(key, level) => phrase(key, level),
-        }
-    }
-
-    /// The runs of one side, with those that failed.
-    pub fn side(&self, side: &Side) -> Vec<&Run> {
-        match side {
-            Side::Run(id) => self.run(*id).into_iter().collect(),
-            Side::Set(key, level) if level.is_empty() => {
-                // Runs of other kinds lack the key too.
-                let kind = self.kind();
-                self.filtered(|run| run.kind == kind && run.get(*key).is_none())
-            }
-            Side::Set(..) => self.filtered(|run| self.is_on(side, run)),
-        }
-    }
-
-    fn is_on(&self, side: &Side, run: &Run) -> bool {
-        match *side {
             Side::Run(id) => run.id == id,
             Side::Set(key, level) => {
                 run.get(key) == Some(level) || self.experiment.level(run, key).unwrap_or_default() == level
             }
         }
     }
-
-    /// A run that was picked by itself counts whatever its status.
-    pub fn compare(&self, sides: Sides<Side>) -> Comparison<'_> {
-        let counts = |run: &Run| self.counts(run) || sides.both().contains(&Side::Run(run.id));
-        let pairing = pairing::pair(
-            &sides.map(|side| results_first(self.side(side))),
-            &self.experiment,
-            counts,
-        );
-        let criteria = Criteria {
-            directions: &self.directions,
-            named: &self.view.judged,
-            thresholds: &self.view.thresholds,
-        };
-        compare(pairing, criteria)
-    }
-
-    /// The baseline with each candidate.
-    pub fn matches(&self) -> Vec<Sides<Side>> {
-        let sides = self.sides();
-        let Some((&baseline, candidates)) = sides.split_first() else {
-            return Vec::new();
-        };
-        candidates
-            .iter()
-            .map(|&candidate| Sides { baseline, candidate })
-            .collect()
-    }
-}
-
-/// A faster build may draw more power, so telemetry is judged only where there is nothing else.
-fn results_first(mut runs: Vec<&Run>) -> Vec<&Run> {
-    if runs.iter().any(|run| run.kind != Kind::Telemetry) {
-        runs.retain(|run| run.kind != Kind::Telemetry);
-    }
-    runs
 }
 
 fn sounds_earlier(name: &str) -> bool {

@@ -4,4 +4,4 @@
 pub mod significance;
 mod summary;
 
-pub use summary::{Mean, histogram, mean, median, percentile, round_significant, sorted, summarise};
+pub use summary::{Mean, histogram, mean, median, percentile, sorted, summarise};

@@ -62,12 +62,6 @@ pub fn histogram(sorted: &[f64]) -> Option<Histogram> {
     width.is_finite().then_some(Histogram { start, width, counts })
 }
 
-/// Rounds to a number of significant decimal digits.
-pub fn round_significant(value: f64, digits: usize) -> f64 {
-    let rounded = format!("{value:.*e}", digits - 1).parse::<f64>().ok();
-    rounded.filter(|rounded| rounded.is_finite()).unwrap_or(value)
-}
-
 /// A weighted mean that is added to as values come.
 #[derive(Clone, Copy, Default)]
 pub struct Mean {

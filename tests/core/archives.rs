@@ -1,7 +1,7 @@
 use std::io::{Cursor, Write};
 
 use flate2::{Compression, write::GzEncoder};
-use perfdrop::{experiment::assemble::Fate, model::Status, report::Report};
+use perfdrop::{experiment::assemble::Fate, model::Status, report::Document};
 
 use crate::support::*;
 
@@ -58,7 +58,7 @@ fn gzip_members_follow_each_other() {
 fn a_cut_archive_fails_and_marks_what_it_kept() {
     let trace = files("samples/pytorch");
     for archive in [gzip(&trace[0].1), tar(&trace), gzip(&tar(&trace)), zip(&trace)] {
-        let mut report = Report::default();
+        let mut report = Document::default();
         let log = add(&mut report, &[file("cut", &archive[..archive.len() * 2 / 3])]);
         assert!(
             log.iter()

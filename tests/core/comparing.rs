@@ -2,11 +2,14 @@
 
 use itertools::{Itertools, iproduct};
 use perfdrop::{
-    analysis::{compare::Verdict, gate::Outcome},
+    analysis::{
+        compare::{Thresholds, Verdict},
+        gate::Outcome,
+    },
     model::{Direction, Tag},
     report::{
-        Page, Report, file, link,
-        share::{Choices, for_file, for_link},
+        Document, Edit, Page, Setting, file, link,
+        share::{Privacy, for_file, for_link},
     },
     stats::significance::{Shift, binomial_tail},
 };
@@ -16,7 +19,7 @@ use crate::support::*;
 
 const STEADY: [f64; 3] = [0.998, 1.0, 1.002];
 
-fn tables(baseline: &str, candidate: &str) -> Report {
+fn tables(baseline: &str, candidate: &str) -> Document {
     against(read(baseline), read(candidate))
 }
 
@@ -25,23 +28,23 @@ fn repeats(top: &str, speeds: &[f64]) -> Vec<File> {
     speeds.iter().enumerate().map(result).collect()
 }
 
-fn of_files(baseline: &[File], candidate: &[File]) -> Report {
+fn of_files(baseline: &[File], candidate: &[File]) -> Document {
     against(report(baseline), report(candidate))
 }
 
-fn of_speeds(baseline: &[f64], candidate: &[f64]) -> Report {
+fn of_speeds(baseline: &[f64], candidate: &[f64]) -> Document {
     of_files(&repeats("old", baseline), &repeats("new", candidate))
 }
 
-fn outcome(report: &Report) -> Outcome {
+fn outcome(report: &Document) -> Outcome {
     gate(report).outcome()
 }
 
-fn doubts(report: &Report) -> String {
+fn doubts(report: &Document) -> String {
     gate(report).doubts.iter().join(" ")
 }
 
-fn pair_names(report: &Report) -> Vec<String> {
+fn pair_names(report: &Document) -> Vec<String> {
     comparison(report)
         .pairs
         .into_iter()
@@ -110,8 +113,8 @@ fn a_report_file_and_a_link_gate_as_their_folder_does() {
             .map(|(name, noise)| (name.as_str(), speed * noise));
         report(&folder(top, &speeds.collect_vec()))
     };
-    let as_file = file::encode(&for_file(&side("results", 1.0), Choices::WHOLE));
-    let fragment = link::encode(&for_link(&side("results", 1.0), Choices::default())).unwrap();
+    let as_file = file::encode(&for_file(&side("results", 1.0), Privacy::Kept));
+    let fragment = link::encode(&for_link(&side("results", 1.0), Privacy::Kept)).unwrap();
     for stored in [as_file, format!("https://example.org/#{fragment}\n").into()] {
         let baseline = report(&[file("baseline", stored)]);
         for top in ["results", "other"] {
@@ -129,7 +132,7 @@ fn a_report_file_and_a_link_gate_as_their_folder_does() {
 fn reports_of_folders_named_alike_stay_apart_when_opened_together() {
     let saved = |name: &str, speed: f64| {
         let report = report(&folder("results", &[("c4", speed), ("c16", 2.0 * speed)]));
-        file(name, link::encode(&for_link(&report, Choices::default())).unwrap())
+        file(name, link::encode(&for_link(&report, Privacy::Kept)).unwrap())
     };
     let both = report(&[saved("before", 1.0), saved("after", 0.8)]);
     assert_eq!(sentence(&both), "2 reports × 2 concurrency levels, one run each.");
@@ -262,9 +265,9 @@ fn a_metric_has_a_threshold_of_its_own() {
     let header = "request_throughput,time_to_first_token_p99";
     let with = |thresholds: &[&str]| {
         let mut report = tables(&format!("{header}\n100,200\n"), &format!("{header}\n97,216\n"));
-        thresholds
-            .iter()
-            .for_each(|text| report.view.thresholds.set(text.parse().unwrap()));
+        let mut all = Thresholds::default();
+        thresholds.iter().for_each(|text| all.set(text.parse().unwrap()));
+        report.must(Setting::Thresholds(all));
         gate(&report)
             .regressions
             .iter()
@@ -309,8 +312,11 @@ fn a_candidate_does_not_pass_by_what_it_did_not_measure() {
     let baseline = "run,returncode,correct,time_us\n1,0,true,100\n2,0,true,100.1\n3,0,true,99.9\n";
     let judged = |candidate: &str, tags: &[&str]| {
         let mut report = tables(baseline, candidate);
-        report.directions.insert("time_us".into(), Direction::Lower);
-        report.view.judged = tags.iter().copied().map(Tag::parse).collect();
+        report.must(Edit::SetDirection {
+            metric: "time_us".into(),
+            direction: Direction::Lower,
+        });
+        report.must(Setting::Judged(tags.iter().copied().map(Tag::parse).collect()));
         outcome(&report)
     };
     assert_eq!(judged(baseline, &["time_us"]), Outcome::Passed);
@@ -332,7 +338,7 @@ fn a_link_remembers_what_was_asked_and_how_its_folders_were_dated() {
     let as_link = |files: &[File]| {
         report(&[file(
             "link",
-            link::encode(&for_link(&report(files), Choices::default())).unwrap(),
+            link::encode(&for_link(&report(files), Privacy::Kept)).unwrap(),
         )])
     };
     let asking = |length: u32| [file("result.json", vllm(1.0, json!({ "random_input_len": length })))];

@@ -1,13 +1,13 @@
 //! What is understood of a set of files with no help.
 
 use itertools::{Itertools, iproduct};
-use perfdrop::report::{Page, Report};
+use perfdrop::report::{Document, Page};
 use serde_json::json;
 
 use crate::support::*;
 
 /// Each factor with its levels, and the most repeats that any point has.
-fn design(report: &Report) -> String {
+fn design(report: &Document) -> String {
     let design = report.design();
     let factors = design.factors.iter().map(|factor| {
         let mut levels = factor
@@ -24,7 +24,7 @@ fn design_of_names(names: &str) -> String {
     design(&report(&named(&names.split(' ').collect_vec())))
 }
 
-fn series(report: &Report) -> Vec<String> {
+fn series(report: &Document) -> Vec<String> {
     let design = report.design();
     let lines = design.series(&design.swept());
     lines
@@ -156,7 +156,7 @@ fn a_part_that_mirrors_a_recorded_setting_is_that_setting() {
     assert_eq!(sentence(&report), "3 GPU counts × 2 request rates, 3 repeats each.");
     assert_eq!(series(&report), ["1 GPU: 2", "2 GPUs: 2", "4 GPUs: 2"]);
     assert_eq!(report.runs()[0].name, "1 GPU, request rate 1, rep1");
-    assert_eq!(report.view.page, Page::Sweep);
+    assert_eq!(report.view().page, Page::Sweep);
 }
 
 #[test]
@@ -293,7 +293,7 @@ fn the_first_view_fits_what_was_dropped() {
         ("tp1 tp2 tp4", Page::Runs),
     ] {
         assert_eq!(
-            report(&named(&names.split(' ').collect_vec())).view.page,
+            report(&named(&names.split(' ').collect_vec())).view().page,
             page,
             "{names}"
         );

@@ -5,7 +5,7 @@ use perfdrop::{
     export::data::{self, Rows},
     import::{Intake, read_bytes},
     model::{Input, Level, Stat},
-    report::Report,
+    report::Document,
 };
 use proptest::prelude::*;
 
@@ -121,7 +121,7 @@ fn a_cut_file_fails_or_says_so_wherever_its_format_can_tell() {
             .iter()
             .any(|ending| path.ends_with(ending));
         for length in (0..bytes.len()).step_by(bytes.len() / 150 + 1) {
-            let mut cut = Report::default();
+            let mut cut = Document::default();
             add(&mut cut, &[file("input", &bytes[..length])]);
             let says_so = cut.runs().is_empty()
                 || cut
@@ -161,7 +161,7 @@ fn files_of_one_run_join_in_any_order_and_count_once() {
     for folder in ["genai-perf/concurrency_2", "aiperf", "mlperf/closed", "nsys-csv"] {
         let files = fixtures(folder);
         for order in files.iter().permutations(files.len()) {
-            let mut joined = Report::default();
+            let mut joined = Document::default();
             order
                 .iter()
                 .chain(&order)

@@ -5,7 +5,7 @@ use std::io::Read;
 use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
 use perfdrop::{
     export::data::{self, Rows},
-    report::{Report, file, link},
+    report::{Document, file, link},
 };
 use serde_json::Value;
 
@@ -14,7 +14,7 @@ use crate::support::*;
 struct Example {
     name: String,
     stored: Value,
-    opened: Report,
+    opened: Document,
 }
 
 fn examples() -> Vec<Example> {
@@ -93,11 +93,11 @@ fn the_view_that_a_browser_saved_beside_its_report_opens() {
         if let Some(bare) = stored.get("view") {
             assert_eq!(
                 file::decode_view(bare.to_string().as_bytes()).unwrap(),
-                opened.view,
+                *opened.view(),
                 "{name}"
             );
         }
-        let saved = file::encode_view(&opened.view);
-        assert_eq!(file::decode_view(saved.as_bytes()).unwrap(), opened.view, "{name}");
+        let saved = file::encode_view(opened.view());
+        assert_eq!(file::decode_view(saved.as_bytes()).unwrap(), *opened.view(), "{name}");
     }
 }

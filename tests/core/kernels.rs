@@ -1,9 +1,9 @@
 use itertools::Itertools;
-use perfdrop::{analysis::kernel_diff, report::Report};
+use perfdrop::{analysis::kernel_diff, report::Document};
 
 use crate::support::*;
 
-fn diff(baseline: Report, candidate: Report) -> Vec<kernel_diff::Row> {
+fn diff(baseline: Document, candidate: Document) -> Vec<kernel_diff::Row> {
     kernel_diff::diff(&comparison(&against(baseline, candidate)).pairs[0].pair.runs)
 }
 

@@ -1,9 +1,6 @@
-//! No files of the reading layers import each other in a circle.
+//! The rules of `ARCHITECTURE.md` on what may use what.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    path::Path,
-};
+use std::collections::{BTreeMap, BTreeSet};
 
 use syn::{UseTree, visit::Visit};
 
@@ -18,6 +15,8 @@ struct Names {
     paths: Vec<Vec<String>>,
     /// Where each name that the file imports, and so may pass on, comes from.
     imported: BTreeMap<String, Vec<String>>,
+    /// The methods that it calls.
+    methods: BTreeSet<String>,
 }
 
 impl Names {
@@ -59,6 +58,11 @@ impl Visit<'_> for Names {
         self.within.pop();
     }
 
+    fn visit_expr_method_call(&mut self, call: &syn::ExprMethodCall) {
+        self.methods.insert(call.method.to_string());
+        syn::visit::visit_expr_method_call(self, call);
+    }
+
     fn visit_visibility(&mut self, _: &syn::Visibility) {}
 
     fn visit_path(&mut self, path: &syn::Path) {
@@ -72,11 +76,14 @@ impl Visit<'_> for Names {
 
 fn read_modules() -> BTreeMap<Module, Names> {
     let mut modules = BTreeMap::new();
-    for layer in ["import", "source", "model"] {
-        let files = crate::support::files(Path::new("src").join(layer));
-        for (path, bytes) in files.into_iter().filter(|(path, _)| path.ends_with(".rs")) {
-            let steps = path.trim_end_matches(".rs").trim_end_matches("/mod").split('/');
-            let module: Module = ["crate"].into_iter().chain(steps).map(Into::into).collect();
+    for (path, bytes) in crate::support::files("src") {
+        if path.ends_with(".rs") && !path.starts_with("src/bin/") {
+            let steps = path
+                .trim_end_matches(".rs")
+                .trim_end_matches("/mod")
+                .trim_end_matches("/lib")
+                .split('/');
+            let module: Module = ["crate"].into_iter().chain(steps.skip(1)).map(Into::into).collect();
             let mut names = Names {
                 within: module.clone(),
                 ..Names::default()
@@ -109,7 +116,7 @@ fn no_files_import_each_other_in_a_circle() {
         let homes = names.paths.iter().filter_map(|path| home(&modules, path));
         needs.insert(module, homes.filter(|home| *home != module).collect());
     }
-    assert!(needs.values().map(BTreeSet::len).sum::<usize>() > 500);
+    assert!(needs.values().map(BTreeSet::len).sum::<usize>() > 1500);
     // Files that need none of the rest are taken away, until only circles and their users are left.
     while let Some(free) = needs
         .iter()
@@ -119,4 +126,79 @@ fn no_files_import_each_other_in_a_circle() {
     }
     let left: Vec<String> = needs.keys().map(|module| module.join("::")).collect();
     assert!(left.is_empty(), "a circle is among {left:#?}");
+}
+
+#[test]
+fn a_module_uses_only_those_above_it() {
+    const LAYERS: [&str; 14] = [
+        "model",
+        "stats",
+        "source",
+        "import",
+        "experiment",
+        "analysis",
+        "report",
+        "query",
+        "present",
+        "draw",
+        "export",
+        "engine",
+        "web",
+        "cli",
+    ];
+    let height = |path: &[String]| {
+        Some(
+            LAYERS
+                .iter()
+                .position(|layer| path.get(1).is_some_and(|own| own == layer))?,
+        )
+    };
+    for (module, names) in read_modules().iter().filter(|(module, _)| module.len() > 1) {
+        let own = height(module).unwrap();
+        let too_low = names
+            .paths
+            .iter()
+            .find(|path| height(path).is_some_and(|used| used > own));
+        assert_eq!(too_low, None, "{module:?}");
+    }
+}
+
+#[test]
+fn present_computes_no_statistic() {
+    let modules = read_modules();
+    let of_present = modules
+        .iter()
+        .filter(|(module, _)| module.get(1).is_some_and(|layer| layer == "present"));
+    let mut checked = 0;
+    for (module, names) in of_present {
+        for path in &names.paths {
+            let name = path.last().unwrap();
+            let is_a_calculator = path
+                .get(1)
+                .is_some_and(|layer| ["stats", "analysis"].contains(&layer.as_str()));
+            let is_a_function = name.starts_with(char::is_lowercase) && !modules.contains_key(path);
+            assert!(
+                !(is_a_calculator && is_a_function) && name != "median",
+                "{module:?} uses {path:?}"
+            );
+        }
+        for method in ["sum", "product", "fold", "median", "typical"] {
+            let is_a_fold_of_the_page = method == "fold" && module.contains(&"views".into());
+            assert!(
+                is_a_fold_of_the_page || !names.methods.contains(method),
+                "{module:?} calls {method}"
+            );
+        }
+        checked += 1;
+    }
+    assert!(checked > 30);
+}
+
+/// A closure can be neither compared nor printed, so no block can hold one.
+#[test]
+fn blocks_are_plain_values() {
+    let report = crate::support::report(&crate::support::files("samples/sweep"));
+    let render = || perfdrop::present::render(&report, perfdrop::present::Screen::PAGE);
+    assert_eq!(render(), render());
+    assert!(format!("{:?}", render()).contains("Sort { table: \"ranking\""));
 }

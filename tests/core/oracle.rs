@@ -5,13 +5,13 @@ use std::path::PathBuf;
 use itertools::Itertools;
 use perfdrop::{
     analysis::rank::{Objective, rank},
-    export::data,
+    export::source_keys,
     model::Tag,
-    report::{link, share},
+    report::{Edit, link, share},
 };
 use serde_json::{Value, json};
 
-use crate::support::*;
+use crate::{support::*, tab::Tab};
 
 fn corpus(path: &str) -> PathBuf {
     PathBuf::from(std::env::var("PERFDROP_CORPUS").expect("PERFDROP_CORPUS")).join(path)
@@ -44,7 +44,7 @@ fn source_keys_equal_the_converters() {
     assert_eq!(entries(&lines).count(), 19);
     for (path, line) in entries(&lines) {
         let mut ours = Vec::new();
-        data::source_keys(&report(&files(corpus("results").join(path))), &mut ours).unwrap();
+        source_keys(&report(&files(corpus("results").join(path))), &mut ours).unwrap();
         assert_eq!(
             serde_json::from_slice::<Value>(&ours).unwrap(),
             serde_json::from_str::<Value>(line.as_str().unwrap()).unwrap(),
@@ -59,10 +59,11 @@ fn goodput_equals_genai_perfs() {
     for name in ["gen-chat", "gen-completions"] {
         let theirs = expected(&format!("llm/oracle/{name}.expected.json"));
         let mut report = report(&files(corpus(&format!("llm/oracle/inputs/{name}.json"))));
-        report.goodput = entries(&theirs["goodput"])
-            .map(|(metric, bound)| format!("{metric}_avg<={bound}").parse().unwrap())
-            .collect();
-        report.edit(|_| ());
+        report.must(Edit::Goodput(
+            entries(&theirs["goodput"])
+                .map(|(metric, bound)| format!("{metric}_avg<={bound}").parse().unwrap())
+                .collect(),
+        ));
         let ratio = value(&report.runs()[0], "goodput_within_limits_avg").unwrap()
             / theirs["experiments"][0]["records"]["request_goodput_avg"]
                 .as_f64()
@@ -139,10 +140,44 @@ fn links_fit_a_chat_message() {
     ];
     for (paths, most) in cases {
         let report = report(&paths.iter().flat_map(|path| files(corpus(path))).collect_vec());
-        let length = link::encode(&share::for_link(&report, share::Choices::default()))
+        let length = link::encode(&share::for_link(&report, share::Privacy::Kept))
             .unwrap()
             .len();
         println!("{paths:?}: {length} characters");
         assert!(length <= most);
     }
+}
+
+/// Each as its author would plot it: the clicks that it takes, the title, the panels and the legend.
+#[test]
+#[ignore = "needs the corpus"]
+fn the_chart_of_an_experiment_is_at_most_three_clicks_away() {
+    let chart_of = |folder: &str, choices: &[(&str, &str)]| {
+        let mut tab = Tab::with_files(&files(corpus("experiments").join(folder)));
+        // One click opens a select, and one chooses.
+        assert!(2 * choices.len() <= 3);
+        for (label, option) in choices {
+            tab.choose(label, option);
+        }
+        let chart = tab.chart();
+        let panels = chart.panels.iter().map(|panel| &panel.title).join("; ");
+        format!(
+            "{} | {panels} | {}",
+            chart.title,
+            chart.legend.iter().map(|key| key.name).join("; ")
+        )
+    };
+    assert_eq!(
+        chart_of("vllm-gpus-by-rate-repeats", &[]),
+        "Output throughput by request rate |  | 1 GPU; 2 GPUs; 4 GPUs"
+    );
+    assert_eq!(
+        chart_of(
+            "vllm-accelerator-by-workload-by-rate",
+            &[("Plot", "Time to first token p99")]
+        ),
+        ""
+    );
+    assert_eq!(chart_of("vllm-gpu-count-by-lengths-timestamped", &[]), "");
+    assert_eq!(chart_of("vllm-default-names-tagged-inside", &[]), "");
 }

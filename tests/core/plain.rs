@@ -1,6 +1,6 @@
 //! People's own JSON, tables and folders.
 
-use perfdrop::{experiment::assemble::Fate, export::data, report::Report};
+use perfdrop::{experiment::assemble::Fate, export::source_keys, report::Document};
 use serde_json::{Value, json};
 
 use crate::support::*;
@@ -82,7 +82,7 @@ fn source_keys_follow_pythons_float() {
     ];
     let convert = |text: &str| {
         let mut line = Vec::new();
-        let notices = data::source_keys(&read(format!("{{\"n\": 1, \"v\": {text}}}")), &mut line).unwrap();
+        let notices = source_keys(&read(format!("{{\"n\": 1, \"v\": {text}}}")), &mut line).unwrap();
         (serde_json::from_slice::<Value>(&line).unwrap(), notices.len())
     };
     for (text, number) in metrics {
@@ -116,7 +116,7 @@ fn plain_files_in_a_folder_count_only_if_it_holds_nothing_better() {
         file("f/plot.py", "x,y\n1,2\n"),
     ];
     assert_eq!(report(&own).runs().len(), 1);
-    let mut mixed = Report::default();
+    let mut mixed = Document::default();
     let log = add(
         &mut mixed,
         &[&own[..], &[file("f/log", &fixtures("nvprof/summary.txt")[0].1)]].concat(),

@@ -1,7 +1,7 @@
 //! What tools print, and tables that are not CSV.
 
 use itertools::Itertools;
-use perfdrop::{analysis::gate::Outcome, report::Report};
+use perfdrop::{analysis::gate::Outcome, report::Document};
 use rust_xlsxwriter::{ExcelDateTime, Format, Workbook};
 use serde_json::json;
 
@@ -11,7 +11,7 @@ fn printed(name: &str) -> String {
     String::from_utf8(fixtures(&format!("printed/{name}")).remove(0).1).unwrap()
 }
 
-fn figures(report: &Report) -> Vec<String> {
+fn figures(report: &Document) -> Vec<String> {
     let of_run = |line: &String| line.rsplit(" | ").next().unwrap().to_owned();
     content(report).iter().map(of_run).sorted().collect()
 }

@@ -3,7 +3,10 @@
 use std::process::{Command, Stdio};
 
 use itertools::Itertools;
+use perfdrop::{engine::Output, report::MAIN_CHART};
 use serde_json::json;
+
+use crate::{support::files, tab::Tab};
 
 fn perfdrop(arguments: &str) -> (i32, String, String) {
     let input = Stdio::from(std::fs::File::open("samples/nvprof/train.txt").unwrap());
@@ -251,4 +254,35 @@ fn the_table_of_activities_holds_counters() {
         out.contains(r#""launch__registers_per_thread (register/thread)":40.0"#),
         "{out}"
     );
+}
+
+#[test]
+fn chart_draws_what_its_flags_ask_for_and_names_what_is_wrong() {
+    let (status, svg, _) = perfdrop("chart samples/sweep --x concurrency --y ttft_p99 --facet precision --log-y");
+    assert_eq!(status, 0);
+    for text in [
+        "Time to first token p99 by concurrency",
+        "log scale",
+        "\nbf16\n",
+        "\nfp8\n",
+    ] {
+        assert!(svg.contains(text), "{text}");
+    }
+    for (flags, cause) in [
+        ("--y ttfd", "No run has ttfd"),
+        ("--color request_throughput_avg", "is a metric"),
+        ("--x precision --facet precision", "on x already"),
+        ("-o chart.png", "writes SVG"),
+    ] {
+        let (status, _, error) = perfdrop(&format!("chart samples/sweep {flags}"));
+        assert!(status == 2 && error.contains(cause), "{flags}: {error}");
+    }
+}
+
+#[test]
+fn chart_draws_the_chart_that_the_page_saves() {
+    let mut tab = Tab::with_files(&files("samples/sweep"));
+    tab.choose("Mark", "Bars");
+    let saved = tab.export(Output::Chart(MAIN_CHART.into()));
+    assert_eq!(perfdrop("chart samples/sweep --mark bars").1, saved);
 }

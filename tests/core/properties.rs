@@ -6,7 +6,7 @@ use itertools::{Itertools, iproduct};
 use perfdrop::{
     analysis::{compare::Verdict, gate::Outcome},
     model::Tag,
-    report::Report,
+    report::Document,
 };
 use proptest::{prelude::*, sample::select};
 use serde_json::json;
@@ -89,7 +89,7 @@ impl Sweep {
 }
 
 /// The places of the runs that are each other's repeats.
-fn groups(report: &Report) -> BTreeSet<Vec<usize>> {
+fn groups(report: &Document) -> BTreeSet<Vec<usize>> {
     let place = |run: &&perfdrop::model::Run| {
         (run.value(Tag::avg("benchmark_duration")).unwrap() / 1e3).round() as usize - 1000
     };
@@ -118,7 +118,7 @@ proptest! {
         (sweep, files) in sweeps(0.03).prop_flat_map(|sweep| (Just(sweep.clone()), Just(sweep.files("results", 1.0)).prop_shuffle())),
         per_drop in 1..30_usize,
     ) {
-        let mut shuffled = Report::default();
+        let mut shuffled = Document::default();
         for drop in files.chunks(per_drop) {
             add(&mut shuffled, drop);
         }

@@ -5,10 +5,11 @@ use perfdrop::{
         rank::{Objective, rank},
         sweep::pareto,
     },
-    export::{data, markdown},
+    draw::markdown,
+    export::data,
     model::Tag,
     present::{Screen, render},
-    report::{Page, Report},
+    report::{Document, Page, Setting},
 };
 use serde_json::json;
 
@@ -38,11 +39,11 @@ fn ranked(rows: &[&str], weights: [f64; 2], limits: &[&str]) -> (String, String,
     )
 }
 
-fn best_by_least(mut report: Report, tag: &str) -> String {
-    report.view.objectives = vec![Objective {
+fn best_by_least(mut report: Document, tag: &str) -> String {
+    report.must(Setting::Objectives(vec![Objective {
         tag: Tag::parse(tag),
         weight: -1.0,
-    }];
+    }]));
     answer(&report, Page::Sweep)
 }
 
@@ -206,7 +207,7 @@ fn workloads_do_not_compete_though_only_their_lengths_show_them() {
         ("b_long", 1.0, 900_000),
     ];
     let mut report = report(&runs.map(result));
-    report.view.page = Page::Sweep;
-    let shown = markdown::document(&render(&report, Screen::TEXT));
+    report.must(go(Page::Sweep));
+    let shown = markdown::document(&render(&report, Screen::TERMINAL));
     assert!(shown.contains("The best of each: b, short; a, long."), "{shown}");
 }

@@ -3,11 +3,11 @@
 use std::range::Range;
 
 use perfdrop::{
-    export::{html, markdown},
+    draw::markdown,
     present::{self, Screen},
     report::{
-        Report, file, link,
-        share::{Choices, Form, Piece, Place, Ticks, for_file, for_link, prepare},
+        Document, Edit, Look, Scope, Setting, file, link,
+        share::{Form, Piece, Place, Privacy, Ticks, Wishes, for_file, for_link, prepare},
     },
 };
 use rusqlite::{Connection, MAIN_DB};
@@ -58,21 +58,21 @@ fn plant(text: &str, word: Range<usize>, secret: &Secret, random: &mut fastrand:
     format!("{before}{space}{}{}", secret.text, &text[word.end..])
 }
 
-fn shared_forms(report: &Report) -> String {
-    let whole = for_file(report, Choices::WHOLE);
-    let fragment = link::encode(&for_link(report, Choices::default())).unwrap();
+fn shared_forms(report: &Document) -> String {
+    let whole = for_file(report, Privacy::Kept);
+    let fragment = link::encode(&for_link(report, Privacy::Kept)).unwrap();
     let forms = [
         String::from_utf8(file::encode(&whole)).unwrap(),
         String::from_utf8(file::encode(&link::decode(&fragment).unwrap())).unwrap(),
-        markdown::document(&present::render(&whole, Screen::TEXT)),
-        html::page(&whole, ""),
+        markdown::document(&present::render(&whole, Screen::TERMINAL)),
+        html(&whole),
     ];
     forms.join("\n").to_lowercase()
 }
 
 /// What stands around the secret, if it is shared.
 fn leak(planted: File, secret: &Secret) -> Option<String> {
-    let mut report = Report::default();
+    let mut report = Document::default();
     add(&mut report, std::slice::from_ref(&planted));
     if report.runs().is_empty() {
         return None;
@@ -140,9 +140,17 @@ fn no_secret_in_a_title_a_filter_or_the_name_of_a_file_is_shared() {
     for secret in SECRETS {
         let named = |name: &str, speed| file(&format!("runs/{name}.json"), vllm(speed, serde_json::json!({})));
         let mut report = report(&[named(secret.text, 1.0), named("plain", 2.0)]);
-        report.title = format!("On {}", secret.text);
-        report.note = secret.text.into();
-        report.view.find = secret.text.into();
+        report.must(Edit::Title(format!("On {}", secret.text)));
+        report.must(Edit::Note(secret.text.into()));
+        report.must(Look::Search(secret.text.into()));
+        report.must(Setting::Filters(vec![format!("model!={}", secret.text)]));
+        report.must(Edit::SetDimension {
+            runs: Scope::Shown,
+            key: "gpus".into(),
+            value: "8".into(),
+        });
+        assert!(!shared_forms(&report).contains(secret.telltale), "{}", secret.text);
+        report.must(Look::Find(secret.text.into()));
         assert!(!shared_forms(&report).contains(secret.telltale), "{}", secret.text);
     }
 }
@@ -157,9 +165,7 @@ fn names_of_models_survive() {
     ] {
         let report = read(vllm(1.0, serde_json::json!({ "model_id": model })));
         assert_eq!(
-            for_link(&report, Choices::default()).runs()[0]
-                .dimension("model")
-                .unwrap(),
+            for_link(&report, Privacy::Kept).runs()[0].dimension("model").unwrap(),
             model
         );
     }
@@ -174,11 +180,19 @@ fn each_piece_follows_its_tick() {
     };
     let (model, host) = (value("model", "nightingale"), value("host", "node-7"));
 
-    let usual = prepare(&report, Choices::default(), &Ticks::default(), Form::Link);
+    let usual = prepare(&report, &Wishes::default(), Form::Link);
     assert!(usual.fates[&model].is_whole && !usual.fates[&host].is_whole);
 
     let ticks = Ticks::from_iter([(model, false), (host, true)]);
-    let ticked = prepare(&report, Choices::default(), &ticks, Form::Link).report;
+    let ticked = prepare(
+        &report,
+        &Wishes {
+            ticks,
+            ..Wishes::default()
+        },
+        Form::Link,
+    )
+    .document;
     let stored = String::from_utf8(file::encode(&ticked)).unwrap();
     assert!(
         stored.contains("node-7") && stored.contains("wren") && !stored.contains("nightingale"),
@@ -190,12 +204,14 @@ fn each_piece_follows_its_tick() {
 #[test]
 fn text_leaves_only_if_it_is_listed() {
     let report = report(&fixtures(""));
-    let listed = prepare(&report, Choices::WHOLE, &Ticks::default(), Form::File).fates;
+    let whole = |ticks| Wishes {
+        ticks,
+        detail: true,
+        ..Wishes::default()
+    };
+    let listed = prepare(&report, &whole(Ticks::default()), Form::File).fates;
     let none = listed.keys().map(|piece| (*piece, false)).collect();
-    let stored = String::from_utf8(file::encode(
-        &prepare(&report, Choices::WHOLE, &none, Form::File).report,
-    ))
-    .unwrap();
+    let stored = String::from_utf8(file::encode(&prepare(&report, &whole(none), Form::File).document)).unwrap();
     for text in [
         "Made-up GPU",
         "demo/tiny",
@@ -247,14 +263,14 @@ fn an_unticked_piece_stays_even_where_private_details_leave() {
     )]);
     let shared = prepare(
         &report,
-        Choices {
-            private: true,
-            ..Choices::WHOLE
+        &Wishes {
+            privacy: Privacy::Waived,
+            ticks,
+            ..Wishes::default()
         },
-        &ticks,
         Form::File,
     )
-    .report;
+    .document;
     assert!(
         !String::from_utf8(file::encode(&shared))
             .unwrap()

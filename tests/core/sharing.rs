@@ -3,53 +3,50 @@ use std::io::Write;
 use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
 use itertools::Itertools;
 use perfdrop::{
-    export::{data, html, markdown},
+    draw::markdown,
+    export::{Object, data, source_keys},
     present::{self, Screen},
     report::{
-        Error, Page, Report, file, link,
-        share::{Choices, for_file, for_link},
+        Document, Edit, Error, Look, Page, Place, Setting, file, link,
+        share::{Form, Privacy, Wishes, for_file, for_link, prepare},
     },
 };
 use proptest::prelude::*;
 
 use crate::support::*;
 
-const WHOLE: Choices = Choices {
-    private: true,
-    detail: true,
-    view_only: false,
-};
-
-/// Each view of the report, and the Run view of each run.
-fn views(report: &Report) -> Vec<Report> {
-    let pages = Page::ALL
-        .iter()
-        .cartesian_product(report.kinds().into_keys().collect_vec())
-        .map(|(page, kind)| (*page, Some(kind), None));
-    let view = |place| {
-        let mut report = report.clone();
-        (report.view.page, report.view.kind, report.view.run) = place;
-        report.view.open = [
-            "origins",
-            "launches",
-            "range",
-            "operator",
-            "directive",
-            "gpus",
-            "others-0",
-        ]
-        .map(Into::into)
-        .into();
-        report
+/// With all that is private, and all the detail.
+fn whole_link(report: &Document) -> String {
+    let wishes = Wishes {
+        privacy: Privacy::Waived,
+        detail: true,
+        ..Wishes::default()
     };
-    pages
-        .chain(report.runs().iter().map(|run| (Page::Run, None, Some(run.id))))
-        .map(view)
-        .collect()
+    link::encode(&prepare(report, &wishes, Form::Link).document).unwrap()
 }
 
-fn text(report: &Report) -> String {
-    markdown::document(&present::render(report, Screen::TEXT))
+/// Each view of the report, and the Run view of each run.
+fn views(report: &Document) -> Vec<Document> {
+    let mut views = Vec::new();
+    for (page, kind) in Page::ALL
+        .iter()
+        .cartesian_product(report.kinds().into_keys().collect_vec())
+    {
+        let view = views.push_mut(report.clone());
+        view.must(Setting::Kind(kind));
+        view.must(go(*page));
+    }
+    for run in report.runs() {
+        views.push_mut(report.clone()).must(Look::Go(Place {
+            page: Page::Run,
+            run: Some(run.id),
+        }));
+    }
+    views
+}
+
+fn text(report: &Document) -> String {
+    markdown::document(&present::render(report, Screen::TERMINAL))
 }
 
 #[test]
@@ -63,19 +60,13 @@ fn nothing_planted_is_shared() {
     );
     for files in all.iter().map(std::slice::from_ref).chain([&all[..]]) {
         for report in views(&report(files)) {
-            let shared = for_file(
-                &report,
-                Choices {
-                    private: false,
-                    ..WHOLE
-                },
-            );
-            let linked = link::decode(&link::encode(&for_link(&report, Choices::default())).unwrap()).unwrap();
+            let shared = for_file(&report, Privacy::Kept);
+            let linked = link::decode(&link::encode(&for_link(&report, Privacy::Kept)).unwrap()).unwrap();
             for output in [
                 file::encode(&shared),
                 file::encode(&linked),
                 text(&shared).into(),
-                html::page(&shared, "").into(),
+                html(&shared).into(),
             ] {
                 let output = String::from_utf8(output).unwrap().to_lowercase();
                 assert_eq!(
@@ -95,7 +86,7 @@ fn nothing_planted_is_shared() {
 fn secrets_and_prompts_never_enter_a_run() {
     let report = report(&fixtures(""));
     let mut everything = file::encode(&report);
-    data::source_keys(&report, &mut everything).unwrap();
+    source_keys(&report, &mut everything).unwrap();
     let everything = String::from_utf8(everything).unwrap();
     assert!(
         everything.contains("planted-host")
@@ -106,7 +97,7 @@ fn secrets_and_prompts_never_enter_a_run() {
 
 #[test]
 fn runs_that_differ_only_in_private_keep_apart_under_aliases() {
-    let shared = for_file(&read("command,score\n./a --fast,1\n./a --slow,2\n"), Choices::default());
+    let shared = for_file(&read("command,score\n./a --fast,1\n./a --slow,2\n"), Privacy::Kept);
     assert_eq!(
         shared.runs().iter().map(|run| run.name.as_str()).collect_vec(),
         ["command 1", "command 2"]
@@ -118,7 +109,7 @@ fn private_values_are_known_by_any_usual_key_and_labels_are_not() {
     let own = r#"{"n": 1, "serverHost": "planted", "hosts": ["planted"], "host_id": "planted", "endpoint": "planted.corp.example", "prompt_template": "a planted text",
         "instruction": "a planted text", "openai_key": "planted0123456789abcdef01", "work": "/_work/planted/x", "source": "data:/home/planted/x",
         "latency": {"/home/planted/a.bin": 2}, "framework": "TensorRT 10.14.1.48", "target": "cuda"}"#;
-    let shared = String::from_utf8(file::encode(&for_file(&read(own), Choices::default()))).unwrap();
+    let shared = String::from_utf8(file::encode(&for_file(&read(own), Privacy::Kept))).unwrap();
     assert!(
         !shared.contains("planted") && shared.contains("10.14.1.48") && shared.contains("cuda"),
         "{shared}"
@@ -146,7 +137,7 @@ fn hosts_in_names_and_commands_under_any_key_stay_private() {
         )],
     ];
     for files in sets {
-        let shared = for_link(&report(&files), Choices::default());
+        let shared = for_link(&report(&files), Privacy::Kept);
         let stored = String::from_utf8(file::encode(&shared)).unwrap() + &text(&shared);
         assert!(!stored.contains("planted"), "{stored}");
         assert_eq!(shared.design().points.len(), files.len());
@@ -156,9 +147,8 @@ fn hosts_in_names_and_commands_under_any_key_stay_private() {
 #[test]
 fn a_recipient_sees_the_senders_view() {
     for folder in ["sweep", "two-profiles", "pytorch", "requests", "mlperf"] {
-        for mut report in views(&report(&files(format!("samples/{folder}")))) {
-            report.view.open.clear();
-            let opened = link::decode(&link::encode(&for_link(&report, WHOLE)).unwrap()).unwrap();
+        for report in views(&report(&files(format!("samples/{folder}")))) {
+            let opened = link::decode(&whole_link(&report)).unwrap();
             assert_eq!(text(&opened), text(&report));
         }
     }
@@ -166,7 +156,7 @@ fn a_recipient_sees_the_senders_view() {
 
 #[test]
 fn cut_altered_newer_and_oversized_links_say_so() {
-    let fragment = link::encode(&for_link(&report(&files("samples/sweep")), WHOLE)).unwrap();
+    let fragment = whole_link(&report(&files("samples/sweep")));
     for at in 3..fragment.len() - 1 {
         assert_eq!(link::decode(&fragment[..at]), Err(Error::Damaged), "cut at {at}");
         let altered = format!(
@@ -202,7 +192,7 @@ fn hostile_names_stay_text() {
     let mut csv = Vec::new();
     data::csv(&report, data::Rows::Activities, &mut csv).unwrap();
     assert!(String::from_utf8(csv).unwrap().contains(",'=cmd(),"));
-    assert!(!html::page(&report, "").contains("<img") && html::page(&report, "").contains("&lt;img src=x"));
+    assert!(!html(&report).contains("<img") && html(&report).contains("&lt;img src=x"));
     assert!(text(&report).contains(r"\<img src=x"));
 }
 
@@ -217,14 +207,16 @@ proptest! {
         page in prop::sample::select(Page::ALL),
     ) {
         let line = |fields: &std::collections::BTreeMap<String, (f64, String)>| {
-            serde_json::json!({"dimensions": data::Object(fields.iter().map(|(key, it)| (key, &it.1))), "metrics": data::Object(fields.iter().map(|(key, it)| (key, it.0)))})
+            serde_json::json!({"dimensions": Object(fields.iter().map(|(key, it)| (key, &it.1))), "metrics": Object(fields.iter().map(|(key, it)| (key, it.0)))})
         };
         let mut report = report(&[chosen, vec![crate::support::file("own.jsonl", own.iter().map(line).join("\n"))]].concat());
-        (report.title, report.view.page, report.view.limits) = (title, page, vec!["request_latency_p99<=0.3s".parse().unwrap()]);
+        report.must(Edit::Title(title));
+        report.must(go(page));
+        report.must(Setting::Limits(vec!["request_latency_p99<=0.3s".parse().unwrap()]));
         let opened = file::decode(&file::encode(&report)).unwrap();
-        prop_assert_eq!((opened.runs(), &opened.view, &opened.title), (report.runs(), &report.view, &report.title));
-        let linked = link::decode(&link::encode(&for_link(&report, WHOLE)).unwrap()).unwrap();
-        prop_assert_eq!((&linked.view, linked.runs().len()), (&report.view, report.runs().len()));
+        prop_assert_eq!(&opened, &report);
+        let linked = link::decode(&whole_link(&report)).unwrap();
+        prop_assert_eq!((linked.view(), linked.runs().len()), (report.view(), report.runs().len()));
         for (sent, got) in report.runs().iter().zip(linked.runs()) {
             prop_assert_eq!((sent.name, &sent.dimensions, sent.records.len()), (got.name, &got.dimensions, got.records.len()));
             for record in sent.records.iter().filter(|record| !record.derived) {

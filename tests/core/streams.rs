@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use perfdrop::{
     model::{Run, Status, Tag},
-    report::Report,
+    report::{Document, Edit},
 };
 use proptest::prelude::*;
 use serde_json::json;
@@ -23,7 +23,7 @@ fn request(pieces: &[&str]) -> serde_json::Value {
     json!({"timestamp": 0, "response_timestamps": (1..=pieces.len()).map(|at| at * 10_000_000).collect_vec(), "response_outputs": outputs})
 }
 
-fn export(requests: &[serde_json::Value]) -> Report {
+fn export(requests: &[serde_json::Value]) -> Document {
     read(
         json!({"experiments": [{"experiment": {"mode": "concurrency", "value": 1}, "requests": requests}]}).to_string(),
     )
@@ -112,10 +112,11 @@ fn goodput_judges_each_request_by_its_own_values() {
         request(&[&text, &text, ":\n", ":\n"]),
         request(&[":\n", ":\n", ":\n", &text]),
     ]);
-    report.goodput = ["time_to_first_token_avg<=10", "inter_token_latency_avg<=10ms"]
-        .map(|limit| limit.parse().unwrap())
-        .into();
-    report.edit(|_| ());
+    report.must(Edit::Goodput(
+        ["time_to_first_token_avg<=10", "inter_token_latency_avg<=10ms"]
+            .map(|limit| limit.parse().unwrap())
+            .into(),
+    ));
     assert_eq!(value(&report.runs()[0], "goodput_within_limits_avg"), Some(2.0 / 0.04));
 }
 

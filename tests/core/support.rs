@@ -6,11 +6,16 @@ use perfdrop::{
         compare::Comparison,
         gate::{Gate, judge},
     },
-    experiment::assemble::{Fate, Logged},
+    draw::html,
+    experiment::{
+        Design,
+        assemble::{Fate, Logged},
+    },
     import::read_bytes,
-    model::{Input, Run, Tag},
+    model::{Entry, Input, Run, Tag},
     present::{self, Block, Screen},
-    report::{Contender, Report},
+    query::{Overview, compare::CompareAnswer},
+    report::{Command, Contender, Document, Look, Page, Place, Selection},
 };
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
@@ -54,7 +59,7 @@ pub fn every_file() -> Vec<File> {
     [files("tests/fixtures"), files("samples")].concat()
 }
 
-pub fn add(report: &mut Report, files: &[File]) -> Vec<Logged> {
+pub fn entries(files: &[File]) -> Vec<Entry> {
     let read = |(path, bytes): &File| {
         read_bytes(
             Input {
@@ -64,11 +69,40 @@ pub fn add(report: &mut Report, files: &[File]) -> Vec<Logged> {
             bytes,
         )
     };
-    report.add(files.iter().flat_map(read).collect())
+    files.iter().flat_map(read).collect()
 }
 
-pub fn report(files: &[File]) -> Report {
-    let mut report = Report::default();
+pub fn add(report: &mut Document, files: &[File]) -> Vec<Logged> {
+    report.must(Command::Add(entries(files)));
+    report.log().last_drop().to_vec()
+}
+
+pub trait Shorthand {
+    fn must(&mut self, command: impl Into<Command>);
+    fn design(&self) -> Design<'_>;
+}
+
+impl Shorthand for Document {
+    fn must(&mut self, command: impl Into<Command>) {
+        self.apply(command).unwrap();
+    }
+
+    fn design(&self) -> Design<'_> {
+        Selection::of(self).design()
+    }
+}
+
+pub fn go(page: Page) -> Look {
+    Look::Go(Place { page, run: None })
+}
+
+/// The view as a file of HTML.
+pub fn html(report: &Document) -> String {
+    html::file(report, &present::render(report, Screen::DOCUMENT), "")
+}
+
+pub fn report(files: &[File]) -> Document {
+    let mut report = Document::default();
     let log = add(&mut report, files);
     assert!(
         !log.iter().any(|logged| matches!(logged.fate, Fate::Failed(_))),
@@ -81,12 +115,12 @@ pub fn file(path: &str, text: impl AsRef<[u8]>) -> File {
     (path.into(), text.as_ref().into())
 }
 
-pub fn read(text: impl AsRef<[u8]>) -> Report {
+pub fn read(text: impl AsRef<[u8]>) -> Document {
     report(&[file("input", text)])
 }
 
 pub fn failure(name: &str, text: impl AsRef<[u8]>) -> String {
-    let log = add(&mut Report::default(), &[file(name, text)]);
+    let log = add(&mut Document::default(), &[file(name, text)]);
     let why = |logged: &Logged| {
         if let Fate::Failed(why) = &logged.fate {
             Some(why.clone())
@@ -104,7 +138,7 @@ pub fn value(run: &Run, tag: &str) -> Option<f64> {
 }
 
 /// What each run says, without where it came from.
-pub fn content(report: &Report) -> Vec<String> {
+pub fn content(report: &Document) -> Vec<String> {
     let run = |run: &Run| {
         let mut dimensions: Vec<_> = run
             .dimensions
@@ -159,9 +193,9 @@ pub fn named(names: &[impl AsRef<str>]) -> Vec<File> {
 }
 
 /// The answer that a view opens with.
-pub fn answer(report: &Report, page: perfdrop::report::Page) -> String {
+pub fn answer(report: &Document, page: Page) -> String {
     let mut report = report.clone();
-    report.view.page = page;
+    report.must(go(page));
     let is_answer = |block| {
         if let Block::Answer(text) = block {
             Some(text)
@@ -169,29 +203,32 @@ pub fn answer(report: &Report, page: perfdrop::report::Page) -> String {
             None
         }
     };
-    present::render(&report, Screen::TEXT)
+    present::render(&report, Screen::TERMINAL)
         .into_iter()
         .find_map(is_answer)
         .unwrap()
 }
 
 /// The experiment in a sentence.
-pub fn sentence(report: &Report) -> String {
-    answer(report, perfdrop::report::Page::Runs)
+pub fn sentence(report: &Document) -> String {
+    answer(report, Page::Runs)
 }
 
-pub fn against(baseline: Report, candidate: Report) -> Report {
+pub fn against(baseline: Document, candidate: Document) -> Document {
     let contender = |name: &str, report| Contender {
         name: name.into(),
-        report,
+        document: report,
     };
-    Report::comparing(vec![contender("old", baseline), contender("new", candidate)])
+    Document::comparing(vec![contender("old", baseline), contender("new", candidate)])
 }
 
-pub fn comparison(report: &Report) -> Comparison<'_> {
-    report.compare(report.matches()[0])
+/// Of the first candidate.
+pub fn comparison(report: &Document) -> Comparison<'_> {
+    // An answer borrows from its overview, which a test need never free.
+    let overview = Box::leak(Box::new(Overview::of(report)));
+    CompareAnswer::of(report, overview).contests.remove(0).comparison
 }
 
-pub fn gate(report: &Report) -> Gate {
+pub fn gate(report: &Document) -> Gate {
     judge(&comparison(report))
 }

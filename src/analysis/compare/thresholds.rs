@@ -5,8 +5,8 @@ use std::{fmt, str::FromStr};
 use itertools::Itertools;
 
 use crate::{
+    model::unit::round_significant,
     model::{Map, Stat, Tag},
-    stats::round_significant,
 };
 
 /// Each is a fraction of the baseline.

@@ -16,43 +16,43 @@ use crate::{
         gate::{self, Gate, Outcome},
     },
     cli::{
-        arguments::{Compare, Style},
+        arguments::{Compare, Style, privacy},
         load::{Loaded, Loader, is_link},
         outcome::{Error, Exit},
         terminal::{print, say},
     },
-    export::{json, markdown},
+    draw::markdown,
+    export::json,
     model::{Direction, Sym, Tag},
-    present::{self, format},
-    report::{Contender, Report, share::Choices},
+    present::format,
+    query::{Answer, Memory, compare::Contest},
+    report::{Contender, Document, Edit, Setting, share::Wishes},
 };
 
 const MOST_DOUBTS: usize = 20;
+const ONE_SIDE_IS_EMPTY: &str = "There is nothing to compare: one side has no run.";
 
 /// One candidate against the baseline.
 struct Judged<'a> {
-    name: String,
-    comparison: Comparison<'a>,
+    name: &'a str,
+    comparison: &'a Comparison<'a>,
     /// `None` unless the user gave a threshold.
     gate: Option<Gate>,
 }
 
 pub fn run(options: &Compare) -> Result<Exit, Error> {
     let Loaded {
-        mut report,
+        mut document,
         exit: loading,
     } = load(options)?;
-    set_criteria(&mut report, options)?;
-    let mut all = Vec::new();
-    for sides in report.matches() {
-        let comparison = report.compare(sides);
-        let gate = (!options.fail_over.is_empty()).then(|| gate::judge(&comparison));
-        all.push(Judged {
-            name: report.side_name(&sides.candidate),
-            comparison,
-            gate,
-        });
-    }
+    set_criteria(&mut document, options)?;
+    let mut memory = Memory::default();
+    let Answer::Compare(answer) = memory.answer(&document) else {
+        return Err(Error::said(ONE_SIDE_IS_EMPTY));
+    };
+    let has_gate = !options.fail_over.is_empty();
+    let judged = |contest| Judged::of(contest, has_gate);
+    let all = answer.contests.iter().map(judged).collect_vec();
     let exit = all.iter().map(Judged::exit).fold(loading, Exit::max);
     for judged in &all {
         judged.say_doubts(all.len() > 1);
@@ -60,7 +60,7 @@ pub fn run(options: &Compare) -> Result<Exit, Error> {
     if options.format == Style::Json {
         print_json(&as_json(&all))?;
     } else {
-        let verdict = (!options.fail_over.is_empty()).then(|| gate_sentence(exit, &all, &report.view.thresholds));
+        let verdict = has_gate.then(|| gate_sentence(exit, &all, &document.view().thresholds));
         let verdict = verdict.map(|text| {
             if options.format == Style::Markdown {
                 markdown::escaped(&text)
@@ -68,8 +68,8 @@ pub fn run(options: &Compare) -> Result<Exit, Error> {
                 text
             }
         });
-        let view = written::text(&report, options.format, options.sharing.private, present::render);
-        let parts = [verdict, Some(view), link_line(&report, options)];
+        let view = written::view(&document, options.format, privacy(options.sharing.private), &mut memory);
+        let parts = [verdict, Some(view), link_line(&document, options)];
         print(&(parts.iter().flatten().map(|part| part.trim_end()).join("\n\n") + "\n"))?;
     }
     Ok(exit)
@@ -89,18 +89,18 @@ fn load(options: &Compare) -> Result<Loaded, Error> {
     let mut contenders = Vec::new();
     for (path, name) in paths.zip(names) {
         let loaded = loader.load_part(std::slice::from_ref(path))?;
-        if loaded.report.runs().is_empty() {
-            return Err(Error::said("There is nothing to compare: one side has no run."));
+        if loaded.document.runs().is_empty() {
+            return Err(Error::said(ONE_SIDE_IS_EMPTY));
         }
         exit = exit.max(loaded.exit);
         contenders.push(Contender {
             name,
-            report: loaded.report,
+            document: loaded.document,
         });
     }
-    let report = Report::comparing(contenders);
-    loader.check_corrections(&report)?;
-    Ok(Loaded { report, exit })
+    let document = Document::comparing(contenders);
+    loader.check_corrections(&document)?;
+    Ok(Loaded { document, exit })
 }
 
 /// Several candidates go by the last steps of their paths, as many as it takes to tell them apart.
@@ -128,23 +128,38 @@ fn candidate_names(paths: &[PathBuf]) -> Vec<Sym> {
     })
 }
 
-fn set_criteria(report: &mut Report, options: &Compare) -> Result<(), Error> {
+fn set_criteria(document: &mut Document, options: &Compare) -> Result<(), Error> {
+    let mut thresholds = Thresholds::default();
     for threshold in &options.fail_over {
-        report.view.thresholds.set(*threshold);
+        thresholds.set(*threshold);
     }
-    report.view.judged = named_tags(options);
-    report
-        .directions
-        .extend(options.maximize.iter().map(|tag| (tag.metric, Direction::Higher)));
-    report
-        .directions
-        .extend(options.minimize.iter().map(|tag| (tag.metric, Direction::Lower)));
-    let with_threshold = report.view.thresholds.own.keys().filter(|tag| !tag.is_whole_metric());
-    let tags = report.view.judged.iter().chain(with_threshold).copied().collect_vec();
-    tags::check(&report.runs().iter().collect_vec(), &tags)
+    let mut named = named_tags(options);
+    document.apply(Setting::Judged(named.clone()))?;
+    named.extend(thresholds.own.keys().filter(|tag| !tag.is_whole_metric()));
+    document.apply(Setting::Thresholds(thresholds))?;
+    for (tags, direction) in [
+        (&options.maximize, Direction::Higher),
+        (&options.minimize, Direction::Lower),
+    ] {
+        for tag in tags {
+            document.apply(Edit::SetDirection {
+                metric: tag.metric,
+                direction,
+            })?;
+        }
+    }
+    tags::check(&document.runs().iter().collect_vec(), &named)
 }
 
-impl Judged<'_> {
+impl<'a> Judged<'a> {
+    fn of(Contest { names, comparison, .. }: &'a Contest<'a>, has_gate: bool) -> Self {
+        Self {
+            name: &names.candidate,
+            comparison,
+            gate: has_gate.then(|| gate::judge(comparison)),
+        }
+    }
+
     fn exit(&self) -> Exit {
         match self.gate.as_ref().map(Gate::outcome) {
             Some(Outcome::Failed) => Exit::Rejected,
@@ -156,7 +171,7 @@ impl Judged<'_> {
 
     fn say_doubts(&self, is_one_of_several: bool) {
         let label = if is_one_of_several {
-            format!("not judged in {}", format::printable(&self.name))
+            format!("not judged in {}", format::printable(self.name))
         } else {
             "not judged".into()
         };
@@ -204,7 +219,7 @@ fn gate_sentence(exit: Exit, all: &[Judged<'_>], thresholds: &Thresholds) -> Str
 }
 
 fn as_json(all: &[Judged<'_>]) -> Value {
-    let of_one = |judged: &Judged<'_>| json::comparison(&judged.comparison, judged.gate.as_ref());
+    let of_one = |judged: &Judged<'_>| json::comparison(judged.comparison, judged.gate.as_ref());
     if let [only] = all {
         return of_one(only);
     }
@@ -217,9 +232,9 @@ fn as_json(all: &[Judged<'_>]) -> Value {
     json!({ "candidates": candidates })
 }
 
-fn link_line(report: &Report, options: &Compare) -> Option<String> {
+fn link_line(document: &Document, options: &Compare) -> Option<String> {
     options.sharing.base.as_ref()?;
-    let url = address(report, &options.sharing, Choices::default())
+    let url = address(document, &options.sharing, Wishes::default())
         .inspect_err(|error| say("note", &error.to_string()))
         .ok()?;
     Some(if options.format == Style::Markdown {

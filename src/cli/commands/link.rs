@@ -2,14 +2,14 @@
 
 use crate::{
     cli::{
-        arguments::{Link, Sharing},
+        arguments::{Link, Sharing, privacy},
         load::{Loaded, Loader},
         outcome::{Error, Exit},
         terminal::{print, say},
     },
     report::{
-        Report, link,
-        share::{self, Choices},
+        Document, Edit, link,
+        share::{self, Form, Wishes},
     },
 };
 
@@ -17,29 +17,27 @@ use crate::{
 const LOCAL_PAGE: &str = "http://127.0.0.1:8080/";
 
 pub fn run(options: &Link) -> Result<Exit, Error> {
-    let Loaded { mut report, exit } = Loader::new(&options.inputs.settings).load(&options.inputs.paths)?;
-    if report.runs().is_empty() {
+    let Loaded { mut document, exit } = Loader::new(&options.inputs.settings).load(&options.inputs.paths)?;
+    if document.runs().is_empty() {
         return Ok(Exit::Trouble);
     }
     if !options.title.is_empty() {
-        report.title.clone_from(&options.title);
+        document.apply(Edit::Title(options.title.clone()))?;
     }
-    let choices = Choices {
+    let wishes = Wishes {
         detail: options.detail,
-        ..Choices::default()
+        ..Wishes::default()
     };
-    print(&(address(&report, &options.sharing, choices)? + "\n"))?;
+    print(&(address(&document, &options.sharing, wishes)? + "\n"))?;
     Ok(exit)
 }
 
-pub fn address(report: &Report, sharing: &Sharing, choices: Choices) -> Result<String, Error> {
-    let shared = share::for_link(
-        report,
-        Choices {
-            private: sharing.private,
-            ..choices
-        },
-    );
+pub fn address(document: &Document, sharing: &Sharing, wishes: Wishes) -> Result<String, Error> {
+    let wishes = Wishes {
+        privacy: privacy(sharing.private),
+        ..wishes
+    };
+    let shared = share::prepare(document, &wishes, Form::Link).document;
     let too_large = "This report is too large for a link. Send a file: perfdrop export --format report -o report.json";
     let fragment = link::encode(&shared).ok_or_else(|| Error::said(too_large))?;
     if sharing.base.is_none() {

@@ -1,5 +1,6 @@
-//! What each command does with the report.
+//! What each command does with the document.
 
+mod chart;
 mod compare;
 mod export;
 mod link;
@@ -21,5 +22,6 @@ pub fn run(command: Command) -> Result<Exit, Error> {
         Command::Link(options) => link::run(&options),
         Command::Rank(options) => rank::run(&options),
         Command::Compare(options) => compare::run(&options),
+        Command::Chart(options) => chart::run(&options),
     }
 }

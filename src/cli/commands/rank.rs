@@ -4,14 +4,10 @@ use itertools::Itertools;
 
 use super::{
     tags,
-    written::{self, print_json},
+    written::{self, go, print_json},
 };
 use crate::{
-    analysis::{
-        self, Limit,
-        rank::{self, Objective},
-        sweep,
-    },
+    analysis::{self, Limit, rank::Objective},
     cli::{
         arguments::{Rank, Style},
         load::{Loaded, Loader},
@@ -19,105 +15,112 @@ use crate::{
         terminal::{print, say},
     },
     export::json,
-    model::{Direction, Run, Tag},
-    present::{self, format},
-    report::{Page, Report},
+    model::{Direction, Tag},
+    present::format,
+    query::{
+        Answer, Memory,
+        sweep::{Outcome, SweepAnswer},
+    },
+    report::{Document, Edit, Page, Selection, Setting, share::Privacy},
 };
+
+const NO_VALID_RUN: &str = "There is no valid run to rank.";
 
 pub fn run(options: &Rank) -> Result<Exit, Error> {
     let mut loader = Loader::new(&options.inputs.settings);
     loader.metrics = objectives(options).iter().map(|objective| objective.tag).collect();
-    let Loaded { mut report, exit } = loader.load(&options.inputs.paths)?;
-    set_goal(&mut report, options)?;
-    let runs = report.counted();
-    let objectives = sweep::objectives(&report.view.objectives, &runs, &report.directions);
-    check_objectives(&objectives, &runs)?;
-    if report.view.objectives.is_empty() {
-        refuse_guess(objectives[0], &report)?;
-    }
-    if runs.len() < report.runs().len() {
-        let all = format::count(report.runs().len(), "run");
+    let Loaded { mut document, exit } = loader.load(&options.inputs.paths)?;
+    set_goal(&mut document, options)?;
+    let mut memory = Memory::default();
+    let Answer::Sweep(answer) = memory.answer(&document) else {
+        return Err(Error::said(NO_VALID_RUN));
+    };
+    check_objectives(answer, &document)?;
+    let ranked = answer.overview.counted.len();
+    if ranked < document.runs().len() {
+        let all = format::count(document.runs().len(), "run");
         say(
             "note",
             &format!(
-                "Ranked {} of {all}: the valid ones among {}.",
-                runs.len(),
-                report.kind().label()
+                "Ranked {ranked} of {all}: the valid ones among {}.",
+                document.kind().label()
             ),
         );
     }
-    let design = report.design();
-    let ranking = rank::rank(&design, &objectives, &report.view.limits);
+    let exit = match answer.outcome {
+        Outcome::Best(_) => exit,
+        Outcome::Unscored => Exit::Trouble,
+        _ => Exit::Rejected,
+    };
     if options.format == Style::Json {
-        let per_gpu = sweep::throughput(&runs).and_then(|tag| ranking.per_gpu(tag));
-        print_json(&json::ranking(&ranking, per_gpu))?;
+        print_json(&json::ranking(answer))?;
     } else {
-        print(&written::text(&report, options.format, false, present::render))?;
+        print(&written::view(&document, options.format, Privacy::Kept, &mut memory))?;
     }
-    Ok(match ranking.passing.first() {
-        None => Exit::Rejected,
-        Some(best) if best.score.is_none() => Exit::Trouble,
-        Some(_) => exit,
-    })
+    Ok(exit)
 }
 
 fn objectives(options: &Rank) -> Vec<Objective> {
-    let gains = options.maximize.iter().map(|&(tag, weight)| Objective { tag, weight });
-    let costs = options
-        .minimize
-        .iter()
-        .map(|&(tag, weight)| Objective { tag, weight: -weight });
+    let gains = options.maximize.iter().copied();
+    let costs = options.minimize.iter().map(|cost| Objective {
+        weight: -cost.weight,
+        ..*cost
+    });
     gains.chain(costs).collect()
 }
 
 /// Turns the view to the kind of run that has what the user named.
-fn set_goal(report: &mut Report, options: &Rank) -> Result<(), Error> {
-    report.view.page = Page::Sweep;
-    report.view.objectives = objectives(options);
-    if report.goodput != options.goodput {
-        report.goodput.clone_from(&options.goodput);
-        report.refresh();
+fn set_goal(document: &mut Document, options: &Rank) -> Result<(), Error> {
+    if document.goodput() != options.goodput {
+        document.apply(Edit::Goodput(options.goodput.clone()))?;
     }
-    let aims = report.view.objectives.iter().map(|objective| objective.tag);
+    let objectives = objectives(options);
+    let aims = objectives.iter().map(|objective| objective.tag);
     let named: Vec<Tag> = aims.chain(options.limit.iter().map(|limit| limit.tag)).collect();
-    let fitting = report
+    let fitting = document
         .runs()
         .iter()
         .filter(|run| named.iter().all(|tag| run.record(*tag).is_some()));
-    report.view.kind = fitting.map(|run| run.kind).min();
-    let runs = report.counted();
+    if let Some(kind) = fitting
+        .map(|run| run.kind)
+        .min()
+        .filter(|kind| *kind != document.kind())
+    {
+        document.apply(Setting::Kind(kind))?;
+    }
+    let runs = Selection::of(document).counted();
     tags::check(&runs, &named)?;
     let present = analysis::tags(&runs);
     let in_own_unit = |limit: &Limit| limit.for_unit(analysis::unit_of(&present, limit.tag));
-    report.view.limits = options
+    let limits = options
         .limit
         .iter()
         .map(in_own_unit)
         .try_collect()
         .map_err(Error::said)?;
-    Ok(())
+    document.apply(Setting::Objectives(objectives))?;
+    document.apply(Setting::Limits(limits))?;
+    Ok(document.apply(go(Page::Sweep))?)
 }
 
-fn check_objectives(objectives: &[Objective], runs: &[&Run]) -> Result<(), Error> {
+fn check_objectives(answer: &SweepAnswer<'_>, document: &Document) -> Result<(), Error> {
+    let runs = &answer.overview.counted;
     let is_unmeasured = |objective: &&Objective| runs.iter().all(|run| run.record(objective.tag).is_none());
     if runs.is_empty() {
-        Err(Error::said("There is no valid run to rank."))
-    } else if objectives.is_empty() {
-        Err(Error::said("Name a tag with --maximize or --minimize."))
-    } else if let Some(missing) = objectives.iter().find(is_unmeasured) {
-        Err(Error::said(format!("No valid run has {}.", missing.tag)))
-    } else {
-        Ok(())
+        return Err(Error::said(NO_VALID_RUN));
     }
-}
-
-/// On the page a guess stands beside the control that changes it. A script would take it for a fact.
-fn refuse_guess(Objective { tag, weight }: Objective, report: &Report) -> Result<(), Error> {
-    if analysis::direction(tag, &report.directions) != Direction::Neither {
-        return Ok(());
+    if let Some(missing) = answer.objectives.iter().find(is_unmeasured) {
+        return Err(Error::said(format!("No valid run has {}.", missing.tag)));
     }
-    let flag = if weight < 0.0 { "--minimize" } else { "--maximize" };
-    Err(Error::said(format!(
-        "Name a tag with --maximize or --minimize, as in {flag} {tag}."
-    )))
+    let Some(&Objective { tag, weight }) = answer.objectives.first() else {
+        return Err(Error::said("Name a tag with --maximize or --minimize."));
+    };
+    // On the page a guess stands beside the control that changes it. A script would take it for a fact.
+    if document.view().objectives.is_empty() && analysis::direction(tag, document.directions()) == Direction::Neither {
+        let flag = if weight < 0.0 { "--minimize" } else { "--maximize" };
+        return Err(Error::said(format!(
+            "Name a tag with --maximize or --minimize, as in {flag} {tag}."
+        )));
+    }
+    Ok(())
 }

@@ -1,64 +1,83 @@
-//! A report's views as text, for a terminal or a pull request.
+//! A document's views as text, for a terminal or a pull request.
 
 use itertools::Itertools;
 use serde::Serialize;
 
 use crate::{
-    cli::{arguments::Style, outcome::Error, terminal},
-    export::markdown,
+    cli::{arguments::Style, outcome::Error, terminal::print},
+    draw::{markdown, terminal},
     model::{Kind, Run},
     present::{self, Block, Screen},
+    query::Memory,
     report::{
-        Page, Report,
-        share::{self, Choices},
+        Document, Look, Page, Place, Setting,
+        share::{self, Privacy},
     },
 };
 
 const MOST_PROFILES_IN_FULL: usize = 8;
-/// GitHub cuts a comment at 65,536 characters.
-const COMMENT: Screen = Screen {
-    rows: 60,
-    ..Screen::TEXT
-};
 
-/// Markdown is for other people, so it leaves out what is private unless asked.
-pub fn text(report: &Report, style: Style, private: bool, render: fn(&Report, Screen) -> Vec<Block>) -> String {
+/// Markdown is for other people, so it holds only what may leave.
+pub fn text(
+    document: &Document,
+    style: Style,
+    privacy: Privacy,
+    mut write: impl FnMut(&Document, Screen) -> Vec<Block>,
+) -> String {
     if style == Style::Markdown {
-        let shared = share::for_file(
-            report,
-            Choices {
-                private,
-                ..Choices::WHOLE
-            },
-        );
-        markdown::document(&render(&shared, COMMENT))
+        markdown::document(&write(&share::for_file(document, privacy), Screen::COMMENT))
     } else {
-        terminal::document(&render(report, Screen::TEXT))
+        terminal::document(&write(document, Screen::TERMINAL))
     }
 }
 
-pub fn print_json(value: &impl Serialize) -> Result<(), Error> {
-    terminal::print(&(serde_json::to_string_pretty(value).map_err(Error::said)? + "\n"))
+/// The current view. `memory` may have its answer already.
+pub fn view(document: &Document, style: Style, privacy: Privacy, memory: &mut Memory) -> String {
+    text(document, style, privacy, |document, screen| {
+        present::write(document, memory.answer(document), screen)
+    })
 }
 
-/// The table of each kind of run, then single runs in full where they are few, or `each` is asked for.
-pub fn overview(mut report: Report, each: bool) -> Vec<Block> {
-    let kinds = report.kinds();
-    let is_one_run = report.runs().len() == 1;
+pub fn print_json(value: &impl Serialize) -> Result<(), Error> {
+    print(&(serde_json::to_string_pretty(value).map_err(Error::said)? + "\n"))
+}
+
+pub fn go(page: Page) -> Look {
+    Look::Go(Place { page, run: None })
+}
+
+/// Which runs an overview shows in full.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Depth {
+    /// One run by itself, or a few profiles.
+    Few,
+    Each,
+}
+
+/// The table of each kind of run, then single runs in full.
+pub fn overview(document: &Document, depth: Depth) -> Result<Vec<Block>, Error> {
+    let kinds = document.kinds();
+    let is_one_run = document.runs().len() == 1;
     let mut blocks = Vec::new();
-    for kind in kinds.keys().filter(|_| !is_one_run) {
-        report.view.page = Page::Runs;
-        report.view.kind = Some(*kind);
-        blocks.extend(present::render(&report, Screen::TEXT));
+    for &kind in kinds.keys().filter(|_| !is_one_run) {
+        let mut of_kind = document.clone();
+        if kind != document.kind() {
+            of_kind.apply(Setting::Kind(kind))?;
+        }
+        of_kind.apply(go(Page::Runs))?;
+        blocks.extend(present::render(&of_kind, Screen::TERMINAL));
     }
     let has_few_profiles = kinds
         .get(&Kind::Profile)
         .is_some_and(|count| *count <= MOST_PROFILES_IN_FULL);
-    let is_in_full = |run: &&Run| each || is_one_run || has_few_profiles && run.kind == Kind::Profile;
-    for id in report.runs().iter().filter(is_in_full).map(|run| run.id).collect_vec() {
-        report.view.page = Page::Run;
-        report.view.run = Some(id);
-        blocks.extend(present::render(&report, Screen::TEXT));
+    let is_in_full = |run: &&Run| depth == Depth::Each || is_one_run || has_few_profiles && run.kind == Kind::Profile;
+    let mut single = document.clone();
+    for run in document.runs().iter().filter(is_in_full).collect_vec() {
+        single.apply(Look::Go(Place {
+            page: Page::Run,
+            run: Some(run.id),
+        }))?;
+        blocks.extend(present::render(&single, Screen::TERMINAL));
     }
-    blocks
+    Ok(blocks)
 }

@@ -2,6 +2,8 @@
 
 use std::{cmp::Reverse, mem};
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 
 use crate::model::{Grade, Level, Map, Notice, Record, Run, SetBy, Source, Tag, key, metric};
@@ -61,11 +63,12 @@ pub fn merge(run: &mut Run, mut other: Run) {
         .take()
         .into_iter()
         .chain(other.profile)
+        .map(Arc::unwrap_or_clone)
         .sorted_by_cached_key(|profile| profile.gpus.is_empty());
     if let Some(mut profile) = profiles.next() {
-        profiles.for_each(|other| profile.complete_with(*other));
+        profiles.for_each(|other| profile.complete_with(other));
         run.records.clear();
-        run.set_profile(*profile);
+        run.set_profile(profile);
     }
 }
 

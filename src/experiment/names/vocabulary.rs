@@ -86,7 +86,7 @@ pub fn is_noun(word: &str) -> bool {
 /// Whether a person might have chosen the number: few digits, or a small multiple of a power of two, or one short of it.
 pub fn is_round(number: f64) -> bool {
     let size = number.abs();
-    let has_few_digits = crate::stats::round_significant(size, 2) == size;
+    let has_few_digits = crate::model::unit::round_significant(size, 2) == size;
     if has_few_digits || size.fract() != 0.0 || size >= 1e15 {
         return has_few_digits;
     }

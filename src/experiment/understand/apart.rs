@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::group::{Column, Group, splits};
 use crate::{
     experiment::{keys, partition::Partition},
-    model::{Map, Sym, Tag, metric},
+    model::{Map, Sym, Tag, metric, unit},
     stats,
 };
 
@@ -95,7 +95,7 @@ fn length_classes(group: &Group<'_>, tag: Tag) -> Column {
     if has_wide_cell(&group.labelled_cells(), &lengths, &classes, step) {
         classes = narrow_classes(&sorted, step);
     }
-    let name = |class: &&[f64]| Sym::from(stats::round_significant(class[class.len() / 2], 2).to_string());
+    let name = |class: &&[f64]| Sym::from(unit::round_significant(class[class.len() / 2], 2).to_string());
     let names = classes.iter().map(name).collect_vec();
     let class_of = |length: f64| names[place_among(&classes, length)];
     lengths.into_iter().map(|length| length.map(class_of)).collect()

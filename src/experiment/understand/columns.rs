@@ -32,18 +32,23 @@ pub fn to_dimension(group: &mut Group<'_>, tag: Tag, set_by: SetBy) {
             .iter()
             .position(|record| record.tag == tag && !record.derived)
         {
-            let value = run.records.remove(at).value;
-            run.put(Dimension::new(key, value.to_string().into(), set_by));
+            let record = run.records.remove(at);
+            run.put(Dimension {
+                unit: record.unit,
+                ..Dimension::new(key, record.value.to_string().into(), set_by)
+            });
         }
     }
 }
 
 fn to_metric(group: &mut Group<'_>, key: Sym) {
     for run in &mut group.runs {
-        let number = run.get(key).and_then(|text| text.parse::<f64>().ok());
-        if let Some(value) = number.filter(|number| number.is_finite()) {
+        let Some(dimension) = run.dimensions.iter().find(|own| own.key == key).copied() else {
+            continue;
+        };
+        if let Some(value) = dimension.value.parse::<f64>().ok().filter(|number| number.is_finite()) {
             run.unset(key);
-            run.add(Record::new(Tag::parse(&key), value, &key));
+            run.add(Record::converted(Tag::parse(&key), value, &dimension.unit, &key));
         }
     }
 }

@@ -17,7 +17,7 @@ use crate::{
         names::is_round,
         partition::Partition,
     },
-    model::{Map, Record, Run, Set, SetBy, Source, Sym, Tag, words::key_words},
+    model::{Map, Record, Run, Set, SetBy, Source, Sym, Tag, unit, words::key_words},
     stats,
 };
 
@@ -230,6 +230,6 @@ fn is_progression(levels: &[f64]) -> bool {
     let doubles = levels.array_windows().all(|[lower, higher]| *higher >= lower * 2.0);
     let mut steps = levels
         .array_windows()
-        .map(|[lower, higher]| stats::round_significant(higher - lower, 6));
+        .map(|[lower, higher]| unit::round_significant(higher - lower, 6));
     levels.len() >= 3 && (doubles || steps.all_equal())
 }

@@ -1,5 +1,7 @@
 //! The one routine from single requests to statistics, whichever tool logged them.
 
+use std::sync::Arc;
+
 use crate::{
     model::{Metric, Request, Requests, Run, Status, Tag, metric},
     stats,
@@ -66,7 +68,7 @@ impl RequestLog {
         }
         summarise(run, metric::INTER_CHUNK_LATENCY, &gaps);
         count(run, &requests);
-        run.detail.requests = Some(requests);
+        run.detail.requests = Some(Arc::new(requests));
     }
 
     fn start_at_zero(&mut self) {

@@ -1,12 +1,14 @@
 //! Leaves out of runs what a link can do without.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 
 use super::spare::is_needed_to_compare;
 use crate::{
     experiment::is_a_date,
+    model::unit::round_significant,
     model::{Map, Run, SetBy, Source, Sym},
-    stats::round_significant,
 };
 
 /// The precision of a link.
@@ -68,7 +70,7 @@ fn keep_first_path(run: &mut Run, shared: &str) {
 fn round_numbers(run: &mut Run) {
     match &mut run.profile {
         Some(profile) => {
-            let counters = profile
+            let counters = Arc::make_mut(profile)
                 .activities
                 .iter_mut()
                 .flat_map(|activity| &mut activity.counters);
@@ -85,7 +87,7 @@ fn round_numbers(run: &mut Run) {
         round(time);
         round(value);
     }
-    if let Some(requests) = &mut run.detail.requests {
+    if let Some(requests) = run.detail.requests.as_mut().map(Arc::make_mut) {
         let values = requests
             .rows
             .iter_mut()

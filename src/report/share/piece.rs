@@ -1,10 +1,13 @@
 //! A piece of text that would leave its owner's machine, and every place in a run where one can stand.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
+use serde::{Deserialize, Serialize};
 
 use crate::model::{Category, Dimension, Group, Map, Run, Sym, Tag};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Place {
     /// Of the dimension with this key.
     Value(Sym),
@@ -21,7 +24,7 @@ pub enum Place {
     Remark,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Piece {
     pub place: Place,
     pub text: Sym,
@@ -78,6 +81,7 @@ pub fn visit(run: &mut Run, pass: &mut impl FnMut(Place, Sym) -> Sym) {
     for dimension in dimensions.iter_mut().chain(spare) {
         dimension.value = pass(Place::Value(dimension.key), dimension.value);
         dimension.key = pass(Place::Key, dimension.key);
+        dimension.unit = pass(Place::Key, dimension.unit);
     }
     for record in records.iter_mut().filter(|record| record.tag.known().is_none()) {
         let tag = visit_tag(record.tag, pass);
@@ -95,7 +99,10 @@ pub fn visit(run: &mut Run, pass: &mut impl FnMut(Place, Sym) -> Sym) {
         notice.text = pass(Place::Notice, Sym::new(&notice.text)).to_string();
         notice.file = visit_path(notice.file, pass);
     }
-    for row in profile.iter_mut().flat_map(|profile| &mut profile.activities) {
+    for row in profile
+        .iter_mut()
+        .flat_map(|profile| &mut Arc::make_mut(profile).activities)
+    {
         let is_code = matches!(row.group, Group::Gpu | Group::Replayed | Group::Api | Group::Os);
         row.name = pass(
             if is_code {

@@ -3,30 +3,33 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
+use serde::{Deserialize, Serialize};
 
 use super::{
+    filters::{redact_assignments, redact_filters},
     piece::{Fate, Piece, Place, Ticks, visit, visit_tag},
     private::Private,
     scrubber::Scrubber,
     spare::is_needed_to_compare,
-    view::{keys_in_use, redact_view, renamed_key},
+    view::{keep_sides, keys_in_use, redact_names, renamed_key},
 };
 use crate::{
     experiment::Rules,
     model::{Dimension, Map, Run, Set, SetBy, Sym},
-    report::Report,
+    report::Document,
 };
 
 /// Whether what is private leaves too, where the user has not ticked it one way or the other.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum Privacy {
+    #[default]
     Kept,
     Waived,
 }
 
 /// Returns what became of each piece.
-pub fn redact(report: &mut Report, ticks: &Ticks, privacy: Privacy) -> Map<Piece, Fate> {
-    let original = report.clone();
+pub fn redact(document: &mut Document, ticks: &Ticks, privacy: Privacy) -> Map<Piece, Fate> {
+    let original = document.clone();
     let private = Private::in_runs(original.runs());
     let mut scrubber = Scrubber::new(&private, ticks, privacy == Privacy::Waived);
     let mut needed: Set<Sym> = original
@@ -34,9 +37,9 @@ pub fn redact(report: &mut Report, ticks: &Ticks, privacy: Privacy) -> Map<Piece
         .telling(&original.runs.iter().collect_vec())
         .into_iter()
         .collect();
-    needed.extend(keys_in_use(&original.view));
+    needed.extend(keys_in_use(&original));
     let mut origins: Map<Sym, Sym> = Map::default();
-    for run in Arc::make_mut(&mut report.runs) {
+    for run in Arc::make_mut(&mut document.runs) {
         // A file's own object repeats its text in a form that no tick reaches.
         if privacy == Privacy::Kept || ticks.values().any(|is_ticked| !is_ticked) {
             run.own_keys.clear();
@@ -55,9 +58,12 @@ pub fn redact(report: &mut Report, ticks: &Ticks, privacy: Privacy) -> Map<Piece
             *text = *origins.entry(*text).or_insert_with(|| scrubber.pass_unlisted(*text));
         }
     }
-    redact_settings(report, &original, &mut scrubber);
-    report.refresh();
-    redact_view(report, &original, &mut scrubber);
+    redact_settings(document, &original, &mut scrubber);
+    document.refresh();
+    redact_names(document, &original, &mut scrubber);
+    redact_filters(document, &original, &mut scrubber);
+    redact_assignments(document, &original, &mut scrubber);
+    keep_sides(document, &original, &mut scrubber);
     let mut fates = scrubber.fates;
     for (piece, fate) in &mut fates {
         if matches!(piece.place, Place::Value(key) if !needed.contains(&key)) && !fate.is_whole {
@@ -82,9 +88,9 @@ fn leave_out_or_alias(run: &mut Run, needed: &Set<Sym>, scrubber: &mut Scrubber<
     run.spare.retain_mut(&mut keeps);
 }
 
-fn redact_settings(report: &mut Report, original: &Report, scrubber: &mut Scrubber<'_>) {
-    report.title = scrubber.pass(Place::Remark, Sym::new(&report.title)).to_string();
-    report.note = scrubber.pass(Place::Remark, Sym::new(&report.note)).to_string();
+fn redact_settings(document: &mut Document, original: &Document, scrubber: &mut Scrubber<'_>) {
+    document.title = scrubber.pass(Place::Remark, Sym::new(&document.title)).to_string();
+    document.note = scrubber.pass(Place::Remark, Sym::new(&document.note)).to_string();
     // A pattern spells the parts of names that do not vary.
     let has_hidden_names = scrubber
         .fates
@@ -96,9 +102,9 @@ fn redact_settings(report: &mut Report, original: &Report, scrubber: &mut Scrubb
         dropped,
         columns,
         patterns,
-    } = &mut report.rules;
+    } = &mut document.rules;
     patterns.retain(|pattern| !has_hidden_names && scrubber.is_harmless(&pattern.to_string()));
-    for limit in &mut report.goodput {
+    for limit in &mut document.goodput {
         limit.tag = visit_tag(limit.tag, &mut |place, text| scrubber.pass(place, text));
     }
     let mut key = |key: Sym| renamed_key(key, scrubber);
@@ -110,8 +116,8 @@ fn redact_settings(report: &mut Report, original: &Report, scrubber: &mut Scrubb
     *renames = renames.iter().map(|(old, new)| (key(*old), key(*new))).collect();
     *dropped = dropped.iter().map(|own| key(*own)).collect();
     *columns = columns.iter().map(|(own, chosen)| (key(*own), *chosen)).collect();
-    report.inferred = report.inferred.iter().map(|own| key(*own)).collect();
-    report.directions = report
+    document.inferred = document.inferred.iter().map(|own| key(*own)).collect();
+    document.directions = document
         .directions
         .iter()
         .map(|(own, direction)| (key(*own), *direction))

@@ -8,33 +8,18 @@ use super::{
 };
 use crate::{
     analysis::{Condition, contains},
-    model::{Role, Run, RunId, Set, SetBy, Sym, Tag, key},
-    report::{Report, Side, View},
+    model::{Activity, Run, Status, Sym, Tag, key},
+    report::{Document, Layout, Selection, Side, View},
 };
 
 /// The dimensions that the view filters, groups, draws or compares by.
-pub fn keys_in_use(view: &View) -> Vec<Sym> {
-    let mut keys: Vec<Sym> = [view.pivot, view.x, view.y]
-        .into_iter()
-        .flatten()
-        .chain(view.group_by.iter().copied())
-        .collect();
-    keys.extend(
-        view.columns
-            .iter()
-            .filter(|(_, is_shown)| **is_shown)
-            .map(|(key, _)| *key),
-    );
-    for side in &view.sides {
-        if let Side::Set(key, _) = side {
-            keys.push(*key);
-        }
-    }
-    for term in view.terms() {
-        if let Condition::Equals { key, .. } = Condition::parse(term) {
-            keys.push(key);
-        }
-    }
+pub fn keys_in_use(document: &Document) -> Vec<Sym> {
+    let mut keys = document.view.clone().keys_mut().map(|key| *key).collect_vec();
+    let added_columns = document.view.columns.iter().filter(|(_, is_shown)| **is_shown);
+    keys.extend(added_columns.map(|(key, _)| *key));
+    let selection = Selection::of(document);
+    let found = selection.terms.iter().flat_map(|term| &term.condition);
+    keys.extend(selection.filters.iter().chain(found).filter_map(Condition::key));
     keys
 }
 
@@ -49,52 +34,54 @@ pub fn renamed_key(key: Sym, scrubber: &mut Scrubber<'_>) -> Sym {
     }
 }
 
-fn renamed_tag(tag: Tag, scrubber: &mut Scrubber<'_>) -> Tag {
+pub fn renamed_tag(tag: Tag, scrubber: &mut Scrubber<'_>) -> Tag {
     visit_tag(tag, &mut |place, text| scrubber.pass(place, text))
 }
 
-/// The report's runs are redacted already.
-pub fn redact_view(report: &mut Report, original: &Report, scrubber: &mut Scrubber<'_>) {
-    let has_aliases = scrubber
-        .fates
-        .iter()
-        .any(|(piece, fate)| matches!(piece.place, Place::Value(_)) && fate.sent != piece.text);
-    redact_keys(&mut report.view, scrubber);
-    redact_tags(&mut report.view, scrubber);
-    redact_places(&mut report.view, scrubber);
-    redact_terms(report, original, scrubber);
-    let finds_a_row = |word: &str| {
-        let mut rows = report
-            .runs
-            .iter()
-            .flat_map(|run| &run.profile)
-            .flat_map(|profile| &profile.activities);
-        rows.any(|row| contains(&row.name, word))
-    };
-    if !report.view.search.is_empty() && !finds_a_row(&report.view.search.trim().to_lowercase()) {
-        report.view.search.clear();
+/// A filter may spell a value in another letter case than the runs.
+pub fn renamed_value(key: Sym, value: &str, runs: &[Run], scrubber: &mut Scrubber<'_>) -> Sym {
+    let place = Place::Value(key);
+    let values = || runs.iter().filter_map(|run| run.get(key));
+    let known = values()
+        .find(|own| *own == value)
+        .or_else(|| values().find(|own| own.eq_ignore_ascii_case(value)));
+    match known {
+        Some(own) => scrubber.pass(place, own),
+        None if key == key::STATUS && Status::from_key(value).is_some() => value.into(),
+        None => scrubber.pass_unknown_value(Piece {
+            place,
+            text: value.into(),
+        }),
     }
-    let mut renamed = |sides: &[Side]| {
-        sides
-            .iter()
-            .map(|side| renamed_side(*side, original.runs(), scrubber))
-            .collect_vec()
-    };
-    report.view.sides = renamed(&original.view.sides);
-    // The usual baseline is chosen by its name, which an alias no longer has.
+}
+
+/// The document's runs are redacted already.
+pub fn redact_names(document: &mut Document, original: &Document, scrubber: &mut Scrubber<'_>) {
+    redact_keys(&mut document.view, scrubber);
+    redact_tags(&mut document.view, scrubber);
+    redact_layout(&mut document.view.layout, scrubber);
+    redact_search(document);
+    document.view.sides = renamed_sides(&original.view.sides, original, scrubber);
+}
+
+/// The usual baseline is chosen by its name, which an alias no longer has.
+pub fn keep_sides(document: &mut Document, original: &Document, scrubber: &mut Scrubber<'_>) {
+    let has_aliases = scrubber.fates.iter().any(|(piece, fate)| fate.sent != piece.text);
     if has_aliases && original.runs.len() > 1 {
-        let sides = renamed(&original.sides());
-        if report.sides() != sides {
-            report.view.sides = sides;
+        let sides = renamed_sides(&sides_of(original), original, scrubber);
+        if sides_of(document) != sides {
+            document.view.sides = sides;
         }
     }
 }
 
+pub fn sides_of(document: &Document) -> Vec<Side> {
+    let selection = Selection::of(document);
+    document.sides(&selection, &selection.design())
+}
+
 fn redact_keys(view: &mut View, scrubber: &mut Scrubber<'_>) {
-    let chosen = [&mut view.pivot, &mut view.x, &mut view.y, &mut view.dimension]
-        .into_iter()
-        .flatten();
-    for key in chosen.chain(&mut view.group_by) {
+    for key in view.keys_mut() {
         *key = renamed_key(*key, scrubber);
     }
     view.columns = view
@@ -115,118 +102,50 @@ fn redact_tags(view: &mut View, scrubber: &mut Scrubber<'_>) {
     {
         *tag = renamed_tag(*tag, scrubber);
     }
-    view.thresholds.own = view
-        .thresholds
-        .own
-        .iter()
+    let own = view.thresholds.own.iter();
+    view.thresholds.own = own
         .map(|(tag, threshold)| (renamed_tag(*tag, scrubber), *threshold))
         .collect();
 }
 
-/// Tables, their columns and sections are known by names that may be made of anything.
-fn redact_places(view: &mut View, scrubber: &mut Scrubber<'_>) {
-    view.open.retain(|section| scrubber.is_harmless(section));
-    view.pages.retain(|table, _| scrubber.is_harmless(table));
-    view.sorts.retain(|table, (column, _)| {
-        let renamed = scrubber
-            .fates
-            .iter()
-            .find(|(piece, _)| piece.text == *column)
-            .map(|(_, fate)| fate.sent);
-        let is_harmless = renamed.is_some() || scrubber.is_harmless(column);
-        *column = renamed.unwrap_or(*column);
+/// Tables, their columns, charts and folds are known by names that may be made of anything.
+fn redact_layout(layout: &mut Layout, scrubber: &mut Scrubber<'_>) {
+    layout.dimension = layout.dimension.map(|key| renamed_key(key, scrubber));
+    layout.section = layout.section.filter(|section| scrubber.is_harmless(section));
+    layout.open.retain(|fold| scrubber.is_harmless(fold));
+    layout.pages.retain(|table, _| scrubber.is_harmless(table));
+    layout.hidden.retain(|chart, _| scrubber.is_harmless(chart));
+    layout.windows.retain(|chart, _| scrubber.is_harmless(chart));
+    layout.sorts.retain(|table, sort| {
+        let listed = scrubber.fates.iter().find(|(piece, _)| piece.text == sort.column);
+        let renamed = listed.map(|(_, fate)| fate.sent);
+        let is_harmless = renamed.is_some() || scrubber.is_harmless(&sort.column);
+        sort.column = renamed.unwrap_or(sort.column);
         is_harmless && scrubber.is_harmless(table)
     });
 }
 
-fn renamed_side(side: Side, runs: &[Run], scrubber: &mut Scrubber<'_>) -> Side {
-    match side {
-        Side::Run(_) => side,
-        Side::Set(key, level) => Side::Set(renamed_key(key, scrubber), renamed_value(key, &level, runs, scrubber)),
+/// Text that finds a row which leaves is in that row, and so gives nothing away.
+fn redact_search(document: &mut Document) {
+    let wanted = document.view.search.trim().to_lowercase();
+    let mut rows = document
+        .runs
+        .iter()
+        .flat_map(|run| &run.profile)
+        .flat_map(|profile| &profile.activities);
+    let is_found = |row: &Activity| contains(&row.name, &wanted) || row.category.label().eq_ignore_ascii_case(&wanted);
+    if !wanted.is_empty() && !rows.any(is_found) {
+        document.view.search = "(a search that found nothing)".into();
     }
 }
 
-/// A filter may spell a value in another letter case than the runs.
-fn renamed_value(key: Sym, value: &str, runs: &[Run], scrubber: &mut Scrubber<'_>) -> Sym {
-    let place = Place::Value(key);
-    let values = || runs.iter().filter_map(|run| run.get(key));
-    match values()
-        .find(|own| *own == value)
-        .or_else(|| values().find(|own| own.eq_ignore_ascii_case(value)))
-    {
-        Some(own) => scrubber.pass(place, own),
-        None if key == key::STATUS && crate::model::Status::from_key(value).is_some() => value.into(),
-        None => scrubber.pass_unknown_value(Piece {
-            place,
-            text: value.into(),
-        }),
-    }
-}
-
-fn redact_terms(report: &mut Report, original: &Report, scrubber: &mut Scrubber<'_>) {
-    let mut filters = Vec::new();
-    let mut words = Vec::new();
-    for (at, term) in original.view.terms().enumerate() {
-        let found = matching(original.runs(), term);
-        let renamed = renamed_term(term, original.runs(), scrubber);
-        // A word that finds nothing is in no text that leaves.
-        let is_unvouched = found.is_empty() && matches!(Condition::parse(term), Condition::Text(_));
-        let sent = if is_unvouched || matching(report.runs(), &renamed) != found {
-            mark(report, &found, at + 1)
-        } else {
-            renamed
-        };
-        let is_in_find = at >= original.view.filters.len() && sent == term;
-        if is_in_find {
-            words.push(sent)
-        } else {
-            filters.push(sent)
-        }
-    }
-    report.view.filters = filters;
-    if !words.iter().eq(original.view.find.split_whitespace()) {
-        report.view.find = words.join(" ");
-    }
-}
-
-fn matching(runs: &[Run], term: &str) -> Set<RunId> {
-    let condition = Condition::parse(term);
-    runs.iter()
-        .filter(|run| condition.holds(run))
-        .map(|run| run.id)
-        .collect()
-}
-
-fn renamed_term(term: &str, runs: &[Run], scrubber: &mut Scrubber<'_>) -> String {
-    match Condition::parse(term) {
-        Condition::Limit(mut limit) => {
-            let tag = renamed_tag(limit.tag, scrubber);
-            if tag == limit.tag {
-                return term.into();
-            }
-            limit.tag = tag;
-            limit.to_string()
-        }
-        Condition::Equals { key, value, negated } => {
-            let new_key = renamed_key(key, scrubber);
-            let new_value = renamed_value(key, &value, runs, scrubber);
-            if new_key == key && new_value.eq_ignore_ascii_case(&value) {
-                return term.into();
-            }
-            format!("{new_key}{}={new_value}", if negated { "!" } else { "" })
-        }
-        Condition::Text(_) => term.into(),
-    }
-}
-
-/// Where a term cannot leave, the runs that it found carry a mark, and the filter asks for that.
-fn mark(report: &mut Report, found: &Set<RunId>, number: usize) -> String {
-    let key = Sym::from(format!("private_filter_{number}"));
-    report.rules.roles.insert(key, Role::Provenance);
-    report.edit(|runs| {
-        for run in runs.iter_mut().filter(|run| found.contains(&run.id)) {
-            run.set_by(SetBy::User, &key, "yes");
-        }
-    });
-    format!("{key}=yes")
+fn renamed_sides(sides: &[Side], original: &Document, scrubber: &mut Scrubber<'_>) -> Vec<Side> {
+    let renamed = |side: &Side| match *side {
+        Side::Run(_) => *side,
+        Side::Set(key, level) => Side::Set(
+            renamed_key(key, scrubber),
+            renamed_value(key, &level, original.runs(), scrubber),
+        ),
+    };
+    sides.iter().map(renamed).collect()
 }

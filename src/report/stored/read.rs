@@ -1,27 +1,29 @@
 //! From the newest stored format to the live types.
 
-use std::{str::FromStr, sync::Arc};
+use std::sync::Arc;
 
 use super::{
+    log::read_log,
     profile::read_profile,
     v1, v2,
-    word::{Fault, read_word},
+    view::read_view,
+    word::{Fault, parse_all, read_word},
 };
 use crate::{
-    analysis::{compare::Thresholds, rank::Objective},
+    analysis::Condition,
     experiment::{Reach, Rules},
     model::{
         Detail, Dimension, Footers, Histogram, Keyed, MAX_RUNS, Map, Notice, OwnKey, Profile, Record, Request,
         Requests, Run, RunId, Set, SetBy, Source, Sym, Tag, Telemetry,
     },
-    report::{Report, Side, View},
+    report::{Assignment, Document},
 };
 
-pub fn read_report(stored: v2::Report) -> Result<Report, Fault> {
-    let ids: Set<u32> = stored.runs.iter().map(|run| run.id).collect();
+pub fn read_report(stored: v2::Report) -> Result<Document, Fault> {
+    let count = stored.runs.len().checked_sub(stored.aside).ok_or(Fault::Runs)?;
+    let ids: Set<u32> = stored.runs[..count].iter().map(|run| run.id).collect();
     let leaves_room_for_more = ids.iter().all(|id| *id < u32::MAX / 2);
-    let count = stored.runs.len();
-    if count > MAX_RUNS || ids.len() != count || stored.values.len() != count || !leaves_room_for_more {
+    if count > MAX_RUNS || ids.len() != count || stored.values.len() != stored.runs.len() || !leaves_room_for_more {
         return Err(Fault::Runs);
     }
     // Parsed once for a shape, and not for each of its runs.
@@ -33,7 +35,9 @@ pub fn read_report(stored: v2::Report) -> Result<Report, Fault> {
         let records = read_records(&shape.base, &tags[run.shape], values)?;
         runs.push(read_run(run, shape, records)?);
     }
-    let mut report = Report {
+    let mut aside = runs.split_off(count);
+    let systems = aside.split_off(aside.len().checked_sub(stored.systems).ok_or(Fault::Runs)?);
+    let mut document = Document {
         title: stored.title,
         note: stored.note,
         view: read_view(stored.view)?,
@@ -41,15 +45,22 @@ pub fn read_report(stored: v2::Report) -> Result<Report, Fault> {
         inferred: stored.provenance.into_iter().collect(),
         directions: read_words(&stored.directions)?,
         goodput: parse_all(&stored.goodput)?,
+        assignments: stored
+            .assignments
+            .iter()
+            .map(read_assignment)
+            .collect::<Result<_, _>>()?,
+        log: read_log(stored.log, aside)?,
+        systems: Arc::new(systems),
         runs: Arc::new(runs),
-        ..Report::default()
+        ..Document::default()
     };
     if stored.unexamined {
-        report.reconsider(Reach::Names);
+        document.reconsider(Reach::Names);
     } else {
-        report.refresh();
+        document.refresh();
     }
-    Ok(report)
+    Ok(document)
 }
 
 fn read_rules(stored: &v2::Report) -> Result<Rules, Fault> {
@@ -62,50 +73,19 @@ fn read_rules(stored: &v2::Report) -> Result<Rules, Fault> {
     })
 }
 
-pub fn read_view(stored: v2::View) -> Result<View, Fault> {
-    let view = stored.base;
-    let objective = |stored: &v1::Objective| Objective {
-        tag: stored.tag.into(),
-        weight: stored.weight,
+fn read_assignment(stored: &v2::Assignment) -> Result<Assignment, Fault> {
+    let condition = |(text, is_plain): &(String, bool)| {
+        if *is_plain {
+            Condition::Text(text.clone())
+        } else {
+            Condition::parse(text)
+        }
     };
-    Ok(View {
-        page: read_word(view.page)?,
-        kind: view.kind.map(read_word).transpose()?,
-        find: view.find,
-        filters: view.filters,
-        all_statuses: view.all_statuses,
-        ticked: view.ticked.into_iter().map(RunId).collect(),
-        columns: view.columns,
-        group_by: view.group_by,
-        pivot: view.pivot,
-        metric: view.metric.map(Tag::from),
-        sorts: view.sorts,
-        pages: view.pages,
-        open: view.open,
-        run: view.run.map(RunId),
-        search: view.search,
-        group: view.group.map(read_word).transpose()?,
-        merge_templates: view.merge_templates,
-        zoom: view.zoom,
-        x: view.x,
-        y: view.y,
-        log_x: view.log_x,
-        log_y: view.log_y,
-        limits: parse_all(&view.limits)?,
-        limiting: view.limiting.map(Tag::from),
-        objectives: view.objectives.iter().map(objective).collect(),
-        sides: view.sides.into_iter().map(Side::from).collect(),
-        judged: read_tags(&view.judged),
-        pair: view.pair,
-        thresholds: Thresholds {
-            general: stored.threshold,
-            own: stored
-                .thresholds
-                .into_iter()
-                .map(|(tag, threshold)| (tag.into(), threshold))
-                .collect(),
-        },
-        dimension: stored.dimension,
+    Ok(Assignment {
+        kind: stored.kind.map(read_word).transpose()?,
+        conditions: stored.conditions.iter().map(condition).collect(),
+        key: stored.key,
+        value: stored.value,
     })
 }
 
@@ -115,11 +95,6 @@ fn read_words<T: Keyed>(words: &Map<Sym, Sym>) -> Result<Map<Sym, T>, Fault> {
 
 fn read_tags(tags: &[Sym]) -> Vec<Tag> {
     tags.iter().copied().map(Tag::from).collect()
-}
-
-fn parse_all<T: FromStr>(texts: &[String]) -> Result<Vec<T>, Fault> {
-    let read = |text: &String| text.parse().map_err(|_| Fault::Word(text.clone()));
-    texts.iter().map(read).collect()
 }
 
 fn is_flagged(positions: &[usize], at: usize) -> bool {
@@ -141,7 +116,7 @@ fn read_run(stored: v2::Run, shape: &v2::Shape, records: Vec<Record>) -> Result<
         records,
         result: shape.base.result.map(Tag::from),
         detail: Detail {
-            requests: stored.requests.map(read_requests),
+            requests: stored.requests.map(read_requests).map(Arc::new),
             telemetry: stored.telemetry.into_iter().map(read_telemetry).collect(),
         },
         notices: stored.notices.into_iter().map(read_notice).collect::<Result<_, _>>()?,
@@ -177,9 +152,13 @@ fn read_dimensions(shape: &v2::Shape, values: &[Sym]) -> Result<Vec<Dimension>, 
         dimensions.push(Dimension {
             key,
             value,
+            unit: Sym::default(),
             private,
             set_by,
         });
+    }
+    for &(at, unit) in &shape.dimension_units {
+        dimensions.get_mut(at).ok_or(Fault::Shape)?.unit = unit;
     }
     Ok(dimensions)
 }

@@ -27,6 +27,12 @@ sparse!(
         unexamined: bool,
         directions: Map<Sym, Sym>,
         goodput: Vec<String>,
+        assignments: Vec<Assignment>,
+        /// The import log, drop by drop. It is only in the browser's saved work.
+        log: Vec<Vec<Logged>>,
+        /// How many of the runs, at the end, are set aside: those of unclaimed files, and then `systems` descriptions.
+        aside: usize,
+        systems: usize,
         shapes: Vec<Shape>,
         runs: Vec<Run>,
         /// For each run, a value for each tag of its shape.
@@ -39,14 +45,52 @@ sparse!(
 pub struct View {
     #[serde(flatten)]
     pub base: v1::View,
-    /// As fractions: for every metric, and by tag.
-    #[serde(skip_serializing_if = "is_default")]
-    pub threshold: Option<f64>,
-    #[serde(skip_serializing_if = "is_default")]
-    pub thresholds: Map<Sym, f64>,
-    #[serde(skip_serializing_if = "is_default")]
-    pub dimension: Option<Sym>,
+    #[serde(flatten)]
+    pub more: MoreView,
 }
+
+sparse!(
+    struct MoreView {
+        /// As fractions: for every metric, and by tag.
+        threshold: Option<f64>,
+        thresholds: Map<Sym, f64>,
+        dimension: Option<Sym>,
+        section: Option<Sym>,
+        each_gpu: bool,
+        colour: Option<Sym>,
+        /// An empty one asks for a single panel.
+        facet: Option<Sym>,
+        mark: Option<Sym>,
+        linear_x: bool,
+        /// By chart: the series that are hidden, and the lowest and highest x and y in view.
+        hidden: Map<Sym, Vec<u32>>,
+        windows: Map<Sym, [f64; 4]>,
+    }
+);
+
+sparse!(
+    struct Assignment {
+        kind: Option<Sym>,
+        /// Each in its exact spelling, and whether it is plain text to find.
+        conditions: Vec<(String, bool)>,
+        key: Sym,
+        value: Sym,
+    }
+);
+
+sparse!(
+    /// What became of one file.
+    struct Logged {
+        path: Sym,
+        /// `read`, `skipped`, `unclaimed` or `failed`.
+        fate: Sym,
+        /// Its format, or the reason.
+        text: String,
+        /// How many runs it gave. An unclaimed file's are set aside.
+        runs: usize,
+        notices: usize,
+    }
+);
 
 /// The base's `by_folders` stays empty.
 #[derive(Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -58,6 +102,9 @@ pub struct Shape {
     pub by_names: Vec<usize>,
     #[serde(skip_serializing_if = "is_default")]
     pub by_settings: Vec<usize>,
+    /// Of the dimensions that have one, by position.
+    #[serde(skip_serializing_if = "is_default")]
+    pub dimension_units: Vec<(usize, Sym)>,
     /// How many of the dimensions, at the end, are put aside.
     #[serde(skip_serializing_if = "is_default")]
     pub spare: usize,
@@ -100,7 +147,16 @@ pub fn upgrade(old: v1::Report) -> Report {
     }
 }
 
-pub fn upgrade_view(base: v1::View) -> View {
+pub fn upgrade_view(mut base: v1::View) -> View {
+    // In format 1, `gpu=` found the runs that have no `gpu`.
+    let quoted = |word: &str| {
+        if word.len() > 1 && word.ends_with('=') {
+            format!("{word}\"\"")
+        } else {
+            word.into()
+        }
+    };
+    base.find = base.find.split(' ').map(quoted).collect::<Vec<String>>().join(" ");
     View {
         base,
         ..View::default()

@@ -1,5 +1,7 @@
 //! Enums as the words that are stored for them, and what can be wrong with stored data.
 
+use std::str::FromStr;
+
 use crate::model::{Keyed, Sym};
 
 /// What is wrong with a stored report that is valid JSON.
@@ -27,4 +29,9 @@ pub fn write_word<T: Keyed>(word: T) -> Sym {
     } else {
         word.key().into()
     }
+}
+
+pub fn parse_all<T: FromStr>(texts: &[String]) -> Result<Vec<T>, Fault> {
+    let read = |text: &String| text.parse().map_err(|_| Fault::Word(text.clone()));
+    texts.iter().map(read).collect()
 }

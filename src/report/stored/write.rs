@@ -2,32 +2,45 @@
 
 use itertools::Itertools;
 
-use super::{profile::write_profile, v1, v2, word::write_word};
+use super::{
+    log::{runs_set_aside, write_log},
+    profile::write_profile,
+    v1, v2,
+    view::write_view,
+    word::write_word,
+};
 use crate::{
-    analysis::rank::Objective,
+    analysis::Condition,
     model::{Dimension, Keyed, Map, Notice, Record, Request, Requests, Run, Set, SetBy, Source, Sym, Tag},
-    report::{Report, View},
+    report::{Assignment, Document},
 };
 
-pub fn write_report(report: &Report) -> v2::Report {
+pub fn write_report(document: &Document) -> v2::Report {
+    let aside = runs_set_aside(&document.log)
+        .chain(document.systems.iter())
+        .collect_vec();
     let mut stored = v2::Report {
         perfdrop: v2::VERSION,
-        title: report.title.clone(),
-        note: report.note.clone(),
-        view: write_view(&report.view),
-        roles: write_words(&report.rules.roles),
-        renames: report.rules.renames.clone(),
-        dropped: report.rules.dropped.iter().copied().collect(),
-        columns: write_words(&report.rules.columns),
-        patterns: report.rules.patterns.iter().map(ToString::to_string).collect(),
-        provenance: report.inferred.iter().copied().collect(),
-        directions: write_words(&report.directions),
-        goodput: report.goodput.iter().map(ToString::to_string).collect(),
+        title: document.title.clone(),
+        note: document.note.clone(),
+        view: write_view(&document.view),
+        roles: write_words(&document.rules.roles),
+        renames: document.rules.renames.clone(),
+        dropped: document.rules.dropped.iter().copied().collect(),
+        columns: write_words(&document.rules.columns),
+        patterns: document.rules.patterns.iter().map(ToString::to_string).collect(),
+        provenance: document.inferred.iter().copied().collect(),
+        directions: write_words(&document.directions),
+        goodput: document.goodput.iter().map(ToString::to_string).collect(),
+        assignments: document.assignments.iter().map(write_assignment).collect(),
+        log: write_log(&document.log),
+        aside: aside.len(),
+        systems: document.systems.len(),
         ..v2::Report::default()
     };
     let mut shapes: Set<v2::Shape> = Set::default();
     let mut spellings: Map<Tag, Sym> = Map::default();
-    for run in report.runs() {
+    for run in document.runs().iter().chain(aside) {
         let records = stored_records(run);
         let (shape, _) = shapes.insert_full(write_shape(run, &records, &mut spellings));
         stored.runs.push(write_run(run, shape));
@@ -39,49 +52,13 @@ pub fn write_report(report: &Report) -> v2::Report {
     stored
 }
 
-pub fn write_view(view: &View) -> v2::View {
-    let objective = |objective: &Objective| v1::Objective {
-        tag: objective.tag.into(),
-        weight: objective.weight,
-    };
-    let base = v1::View {
-        page: write_word(view.page),
-        kind: view.kind.map(|kind| kind.key().into()),
-        find: view.find.clone(),
-        filters: view.filters.clone(),
-        all_statuses: view.all_statuses,
-        ticked: view.ticked.iter().map(|id| id.0).collect(),
-        columns: view.columns.clone(),
-        group_by: view.group_by.clone(),
-        pivot: view.pivot,
-        metric: view.metric.map(Sym::from),
-        sorts: view.sorts.clone(),
-        pages: view.pages.clone(),
-        open: view.open.clone(),
-        run: view.run.map(|id| id.0),
-        search: view.search.clone(),
-        group: view.group.map(|group| group.key().into()),
-        merge_templates: view.merge_templates,
-        zoom: view.zoom,
-        x: view.x,
-        y: view.y,
-        log_x: view.log_x,
-        log_y: view.log_y,
-        limits: view.limits.iter().map(ToString::to_string).collect(),
-        limiting: view.limiting.map(Sym::from),
-        objectives: view.objectives.iter().map(objective).collect(),
-        sides: view.sides.iter().copied().map(Sym::from).collect(),
-        judged: view.judged.iter().copied().map(Sym::from).collect(),
-        pair: view.pair,
-    };
-    let thresholds = view.thresholds.own.iter();
-    v2::View {
-        base,
-        threshold: view.thresholds.general,
-        thresholds: thresholds
-            .map(|(tag, threshold)| (Sym::from(*tag), *threshold))
-            .collect(),
-        dimension: view.dimension,
+fn write_assignment(assignment: &Assignment) -> v2::Assignment {
+    let condition = |condition: &Condition| (condition.to_string(), condition.key().is_none());
+    v2::Assignment {
+        kind: assignment.kind.map(|kind| kind.key().into()),
+        conditions: assignment.conditions.iter().map(condition).collect(),
+        key: assignment.key,
+        value: assignment.value,
     }
 }
 
@@ -130,6 +107,12 @@ fn write_shape(run: &Run, records: &[&Record], spellings: &mut Map<Tag, Sym>) ->
         base: shape,
         by_names: set_by(SetBy::Names),
         by_settings: set_by(SetBy::Settings),
+        dimension_units: dimensions
+            .iter()
+            .map(|dimension| dimension.unit)
+            .enumerate()
+            .filter(|(_, unit)| !unit.is_empty())
+            .collect(),
         spare: run.spare.len(),
     }
 }
@@ -155,7 +138,7 @@ fn write_run(run: &Run, shape: usize) -> v2::Run {
             .as_ref()
             .and_then(|profile| profile.footers)
             .map(|footers| (footers.cpu, footers.gpu)),
-        requests: run.detail.requests.as_ref().map(write_requests),
+        requests: run.detail.requests.as_deref().map(write_requests),
         telemetry: telemetry
             .map(|series| (series.metric, series.gpu, series.points.clone()))
             .collect(),

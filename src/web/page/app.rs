@@ -1,113 +1,109 @@
-//! The page's state, and the few ways in which it changes.
+//! The page's state: the engine's latest frame, and what is going on around it.
 
 use leptos::prelude::*;
+use wasm_bindgen::JsCast;
+use web_sys::HtmlElement;
 
-use super::{address, store};
+use super::store::Saved;
 use crate::{
-    experiment::assemble::{Fate, Logged},
-    model::{Entry, Outcome},
-    present::{Action, format},
-    report::{Report, share::Ticks},
+    engine::{Frame, Part, Placed},
+    present::import_log::ImportLog,
 };
 
 #[derive(Clone, Copy, Default)]
 pub struct App {
-    pub report: RwSignal<Report>,
-    pub log: RwSignal<Vec<Logged>>,
-    /// Bytes read and bytes in all, while files are being read.
-    pub progress: RwSignal<Option<(f64, f64)>>,
-    /// Files have been read, and their view is yet to be drawn.
-    pub is_arriving: RwSignal<bool>,
+    /// Without its parts and its log.
+    pub frame: RwSignal<Frame>,
+    pub parts: RwSignal<Vec<ShownPart>>,
+    pub log: RwSignal<ImportLog>,
+    /// How many requests are yet to be answered and drawn.
+    pub waiting: RwSignal<usize>,
+    /// A link or saved work is on its way, so the page is not known to be empty.
+    pub is_opening: RwSignal<bool>,
+    pub progress: RwSignal<Option<Progress>>,
     /// What went wrong, until it is dismissed or the next files come.
     pub errors: RwSignal<Vec<String>>,
-    /// What just happened.
+    /// What has just happened.
     pub toast: RwSignal<String>,
-    /// The report as it was before runs were removed.
-    pub undo: RwSignal<Option<Report>>,
-    pub saved: RwSignal<Vec<store::Saved>>,
-    /// Kept when a dialog closes, so that text once unticked does not leave with the next link.
-    pub ticks: RwSignal<Ticks>,
-    pub width: RwSignal<u32>,
+    pub saved: RwSignal<Vec<Saved>>,
+}
+
+#[derive(Clone)]
+pub struct ShownPart {
+    pub key: String,
+    pub part: ArcRwSignal<Part>,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Progress {
+    pub text: String,
+    /// From 0 to 1, where that is known.
+    pub done: Option<f64>,
 }
 
 impl App {
     pub fn fail(self, error: String) {
-        self.errors
-            .update(|errors| errors.extend((!errors.contains(&error)).then_some(error)));
-    }
-
-    /// Every change that the user makes comes through here, and is saved.
-    pub fn change<T>(self, change: impl FnOnce(&mut Report) -> T) -> T {
-        let before = self.report.get_untracked();
-        let result = change(&mut self.report.write());
-        let after = self.report.get_untracked();
-        let (removed, edited) = (
-            before.runs().len().saturating_sub(after.runs().len()),
-            !after.has_content_of(&before),
-        );
-        if edited {
-            address::forget_link();
+        if !self.errors.read_untracked().contains(&error) {
+            self.errors.write().push(error);
         }
-        address::record(&before.view, &after.view, before.runs().is_empty());
-        store::save(self, edited);
-        if removed > 0 {
-            self.toast.set(format!("Removed {}.", format::count(removed, "run")));
-            self.undo.set(Some(before));
-        } else if edited {
-            self.undo.set(None);
-            self.toast.set(String::new());
+    }
+
+    pub fn tell(self, text: String, done: Option<f64>) {
+        self.progress.set(Some(Progress { text, done }));
+    }
+
+    pub fn show(self, mut frame: Frame) {
+        keep_focus();
+        let before = self.parts.get_untracked();
+        let parts = std::mem::take(&mut frame.parts)
+            .into_iter()
+            .filter_map(|placed| updated(placed, &before));
+        self.parts.set(parts.collect());
+        if let Some(log) = frame.log.take() {
+            self.log.set(log);
         }
-        result
-    }
-
-    pub fn apply(self, action: &Action, value: &str) -> Result<(), String> {
-        self.change(|report| action(report, value))
-    }
-
-    pub fn add(self, entries: Vec<Entry>) {
-        const MOST_SHOWN: usize = 5;
-        let log = self.change(|report| report.add(entries));
-        let failures = log.iter().filter_map(|logged| {
-            if let Fate::Failed(why) = &logged.fate {
-                Some(format!("{}: {why}", logged.path))
-            } else {
-                None
-            }
+        for complaint in std::mem::take(&mut frame.complaints) {
+            self.fail(complaint);
+        }
+        self.toast.set(frame.news.take().unwrap_or_default());
+        document().set_title(&if frame.title.is_empty() {
+            "perfdrop".into()
+        } else {
+            format!("{} · perfdrop", frame.title)
         });
-        failures.take(MOST_SHOWN).for_each(|failure| self.fail(failure));
-        if !log
-            .iter()
-            .any(|logged| matches!(logged.fate, Fate::Read { runs: 1.., .. } | Fate::Failed(_)))
-        {
-            self.fail(match &log[..] {
-                [
-                    Logged {
-                        path,
-                        fate: Fate::Skipped(why),
-                    },
-                ] => format!("{path}: {why}"),
-                _ => "No new run was found in these files. The import log says what became of each.".into(),
-            });
-        }
-        self.log.update(|all| drop(all.splice(..0, log)));
+        self.frame.set(frame);
     }
+}
 
-    /// Reads the plain data that a folder held beside known formats: one file's, or all.
-    pub fn read_anyway(self, path: Option<crate::model::Sym>) {
-        let wanted = |logged: &mut Logged| {
-            matches!(logged.fate, Fate::Unclaimed(_)) && path.is_none_or(|path| path == logged.path)
-        };
-        let taken: Vec<Logged> = self.log.write().extract_if(.., wanted).collect();
-        let entry = |Logged { path, fate }| {
-            if let Fate::Unclaimed(runs) = fate {
-                Some(Entry {
-                    path,
-                    outcome: Outcome::Read(runs),
-                })
-            } else {
-                None
-            }
-        };
-        self.add(taken.into_iter().filter_map(entry).collect());
+/// A part that was there before keeps its elements, and only one that has changed is drawn again.
+fn updated(Placed { key, part }: Placed, before: &[ShownPart]) -> Option<ShownPart> {
+    let Some(shown) = before.iter().find(|shown| shown.key == key) else {
+        return Some(ShownPart {
+            key,
+            part: ArcRwSignal::new(part?),
+        });
+    };
+    if let Some(part) = part {
+        shown.part.set(part);
     }
+    Some(shown.clone())
+}
+
+/// Where a change rebuilds the control that made it, the keyboard stays on that control.
+fn keep_focus() {
+    let Some(id) = document()
+        .active_element()
+        .map(|element| element.id())
+        .filter(|id| !id.is_empty())
+    else {
+        return;
+    };
+    request_animation_frame(move || {
+        let was_lost = document()
+            .active_element()
+            .is_none_or(|element| element.tag_name() == "BODY");
+        if let Some(element) = document().get_element_by_id(&id).filter(|_| was_lost) {
+            element.unchecked_ref::<HtmlElement>().focus().ok();
+        }
+    });
 }

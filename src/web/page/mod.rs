@@ -1,30 +1,20 @@
-//! The page. Components wire signals to the core, and compute nothing.
+//! The page. It shows what the engine sends, tells it what the user did, and computes nothing.
+//!
+//! `app.rs` is the state that components read. `client.rs` talks to the engine, and `intake/` brings it files.
+//! `work.rs` keeps each piece of work in the browser, and `navigation.rs` says which of them an address stands for.
+//! `ui/` has the components.
 
 mod address;
 mod app;
-mod blocks;
-mod chart;
-mod control;
-mod dialogs;
-mod download;
-mod files;
-mod import_log;
-mod pieces;
-mod pool;
-mod shell;
+mod browser;
+mod client;
+mod helper;
+mod intake;
+mod navigation;
 mod store;
-mod table;
-mod welcome;
+mod ui;
+mod work;
 
 pub fn start() {
-    leptos::mount::mount_to_body(shell::shell);
-}
-
-/// The address of a file that was built with the page, in the folder that is named after their content.
-fn asset(name: &str) -> String {
-    use wasm_bindgen::JsCast;
-    let script = leptos::prelude::document()
-        .get_element_by_id("boot")
-        .map(|script| script.unchecked_into::<web_sys::HtmlScriptElement>().src());
-    script.unwrap_or_default().replace("boot.js", name)
+    leptos::mount::mount_to_body(ui::shell);
 }

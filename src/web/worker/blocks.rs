@@ -6,6 +6,9 @@ use js_sys::{ArrayBuffer, Uint8Array};
 use wasm_bindgen::JsValue;
 use web_sys::{Blob, FileReaderSync};
 
+use super::progress;
+use crate::web::error::describe;
+
 const BLOCK: u64 = 1 << 20;
 const CACHED: usize = 16;
 /// Chromium frees spent slices only under memory pressure, which an untouched buffer of this size supplies for free.
@@ -43,7 +46,7 @@ impl Blocks {
                     .blob
                     .slice_with_f64_and_f64((number * BLOCK) as f64, ((number + 1) * BLOCK) as f64)?;
                 self.cache.drain(..self.cache.len().saturating_sub(CACHED));
-                super::report_progress(BLOCK as usize);
+                progress::advance(BLOCK as usize);
                 (
                     number,
                     Uint8Array::new(&self.reader.read_as_array_buffer(&slice)?.into()).to_vec(),
@@ -59,7 +62,7 @@ impl Read for Blocks {
         let offset = (self.position % BLOCK) as usize;
         let block = self
             .block(self.position / BLOCK)
-            .map_err(|error| io::Error::other(crate::web::describe(&error)))?;
+            .map_err(|error| io::Error::other(describe(&error)))?;
         let length = block.get(offset..).unwrap_or_default().read(buffer)?;
         self.position += length as u64;
         Ok(length)

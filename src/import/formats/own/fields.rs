@@ -14,6 +14,7 @@ use crate::{
 
 /// Longer text is prose or data, not a setting.
 const LONGEST_TEXT: usize = 400;
+pub const LONGEST_UNIT: usize = 16;
 /// An object with more fields is a data set, not a run.
 pub const MOST_FIELDS: usize = 4096;
 
@@ -144,7 +145,10 @@ pub fn apply_units(run: &mut Run) {
         .filter(|field| names_units(field.key))
         .copied()
         .collect();
-    for field in fields.iter().filter(|field| field.value.len() <= 16 && !field.private) {
+    for field in fields
+        .iter()
+        .filter(|field| field.value.len() <= LONGEST_UNIT && !field.private)
+    {
         let subject = field.key.trim_end_matches('s').trim_end_matches("unit");
         let is_alone = run.records.len() == 1;
         let mut is_applied = false;

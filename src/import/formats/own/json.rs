@@ -1,12 +1,14 @@
 //! Any JSON object: numbers become records, and the rest dimensions. It is one run, or wraps a list of them.
 
+use std::borrow::Cow;
+
 use super::{
     fields::{self, MOST_FIELDS, own_run},
     own_keys,
 };
 use crate::{
     import::refusal::Reading,
-    model::{Input, Level, Outcome, Run, Source, Tag, privacy, words::is_listed},
+    model::{Input, Level, Map, Outcome, Record, Run, Source, Tag, privacy, words::is_listed},
     source::json::{Json, Lookup, Member},
 };
 
@@ -141,6 +143,12 @@ pub fn read_records(line: &Json<'_>, input: &Input) -> Reading {
         return Ok(Outcome::Read(read(line, input)));
     }
     let mut run = own_run("metric records");
+    let is_a_unit = |text: &Cow<'_, str>| text.len() <= fields::LONGEST_UNIT && !privacy::is_private("unit", text);
+    let units: Map<&str, Cow<'_, str>> = line
+        .members_at("units")
+        .iter()
+        .filter_map(|(key, unit)| Some((key.as_ref(), unit.text().filter(is_a_unit)?)))
+        .collect();
     for (key, value) in line.members_at("dimensions").iter().take(MOST_FIELDS) {
         fields::set_text(&mut run, key, &value.text().unwrap_or_default());
     }
@@ -149,7 +157,9 @@ pub fn read_records(line: &Json<'_>, input: &Input) -> Reading {
             .number()
             .filter(|_| !privacy::is_secret(key, "0") && !fields::holds_secret(key))
         {
-            run.measure(Tag::parse(key), value, key);
+            let tag = Tag::parse(key);
+            let unit = units.get(key.as_ref()).filter(|_| tag.known().is_none());
+            run.add(Record::converted(tag, value, unit.map_or("", AsRef::as_ref), key));
         }
     }
     Ok(Outcome::Read(vec![run]))

@@ -4,7 +4,7 @@ use super::fields;
 use crate::{
     import::refusal::Refusal,
     model::{
-        Level, Notice, Run, Set, Source, Tag, date, dimension, privacy,
+        Level, Map, Notice, Run, Set, Source, Tag, date, dimension, privacy,
         privacy::key_of_heading,
         unit::{self, Quantity},
     },
@@ -89,21 +89,39 @@ impl Columns {
             ));
         }
         match header.iter().position(|heading| heading == "status") {
-            Some(status) if header[0] == "run_name" => Ok(Self::of_our_export(header, status)),
+            Some(status) if header[0] == "run_name" => Ok(Self::of_our_export(header, rows, status)),
             _ => Ok(Self::by_content(header, rows)),
         }
     }
 
-    /// Dimensions stand before `status`, and metrics after it. Names are worked out again.
-    fn of_our_export(header: &[String], status: usize) -> Self {
-        let column = |(at, heading): (usize, &String)| Column {
-            key: if at == 0 {
-                String::new()
-            } else {
-                privacy::without_secrets(heading.trim_start_matches('\'')).into()
-            },
-            unit: String::new(),
-            is_metric: at > status,
+    /// Dimensions stand before `status`, then metrics, then the units of some. Names are worked out again.
+    fn of_our_export(header: &[String], rows: &[&Row], status: usize) -> Self {
+        let unit_in = |at: usize| {
+            rows.iter()
+                .filter_map(|row| row.cells.get(at))
+                .find(|cell| !cell.is_empty())
+        };
+        let mut units: Map<&str, &String> = Map::default();
+        for (at, heading) in header.iter().enumerate() {
+            let unit =
+                || unit_in(at).filter(|unit| unit.len() <= fields::LONGEST_UNIT && !privacy::is_private("unit", unit));
+            units.extend(
+                heading
+                    .strip_suffix(unit::COLUMN_SUFFIX)
+                    .and_then(|key| Some((key, unit()?))),
+            );
+        }
+        let column = |(at, heading): (usize, &String)| {
+            let is_read = at > 0 && !heading.ends_with(unit::COLUMN_SUFFIX);
+            Column {
+                key: if is_read {
+                    privacy::without_secrets(heading.trim_start_matches('\'')).into()
+                } else {
+                    String::new()
+                },
+                unit: units.get(heading.as_str()).map(ToString::to_string).unwrap_or_default(),
+                is_metric: at > status,
+            }
         };
         Self(header.iter().enumerate().map(column).collect())
     }

@@ -27,8 +27,9 @@ pub const TOOL: Tool = Tool {
 };
 
 pub fn recognises(head: &str) -> bool {
-    let first_event = head.split('}').next().unwrap_or_default();
-    head.starts_with('[') && first_event.contains("\"ph\"")
+    // With sorted keys, the first event's `args` ends before its `ph`.
+    let mut first_event = head.split('}').take(2);
+    head.starts_with('[') && first_event.any(|text| text.contains("\"ph\""))
         || head.contains("\"traceEvents\"")
         || head.contains("\"schemaVersion\"") && head.contains("Properties\"")
 }

@@ -1,0 +1,360 @@
+//! Each configuration at each load, in its place on the chart.
+
+use itertools::Itertools;
+
+use super::{
+    encoding::{Encoding, FEW, MOST_LINES},
+    placing::{self, Placing},
+};
+use crate::{
+    analysis::{direction, guess, sweep},
+    experiment::{DEFAULT_LEVEL, Experiment, Point, Series},
+    model::{Direction, Map, Run, RunId, Set, Sym, Tag, dimension},
+    query::{Overview, distribution::Xy},
+    report::{Document, Extent, Mark, Spacing},
+    stats,
+};
+
+const MOST_PANELS: usize = 12;
+/// In all panels together, and in one of many.
+const MOST_BARS: usize = 36;
+const FEWEST_BARS: usize = 8;
+
+pub struct Plotted {
+    pub encoding: Encoding,
+    pub x: Placing,
+    pub y: Placing,
+    pub series: Vec<SeriesKey>,
+    pub panels: Vec<Panel>,
+    /// How many configurations there were, if too many for a series each. A series is then a colour.
+    pub crowd: Option<usize>,
+    pub panels_left_out: usize,
+    /// Of too many bars, only the best are kept.
+    pub bars_left_out: usize,
+    /// Which way is likely better on y.
+    pub better: Direction,
+    /// How many runs lack x or y.
+    pub undrawn: usize,
+    pub has_repeats: bool,
+}
+
+pub struct SeriesKey {
+    pub name: Sym,
+    /// One of its runs. That identifies it under any name.
+    pub first: RunId,
+    pub colour: usize,
+    pub shape: usize,
+}
+
+#[derive(Default)]
+pub struct Panel {
+    pub name: String,
+    pub lines: Vec<Line>,
+    /// The spots that no other beats on both axes, as steps: nothing between two was measured.
+    pub front: Vec<Xy>,
+}
+
+pub struct Line {
+    /// Its position among the series.
+    pub series: usize,
+    pub spots: Vec<Spot>,
+}
+
+/// A measured run, or the median of some repeats.
+pub struct Spot {
+    pub at: Xy,
+    /// From the lowest y of the repeats to the highest.
+    pub spread: Extent,
+    /// Where each run lies. It is empty for one run.
+    pub repeats: Vec<Xy>,
+    pub run: RunId,
+    pub name: Sym,
+    /// Its level of the main load.
+    pub load: Option<Sym>,
+    pub is_failing: bool,
+}
+
+impl Plotted {
+    /// `failing` has the first run of each point that cannot win. `None` where the runs measured nothing.
+    pub fn of(document: &Document, overview: &Overview<'_>, failing: &Set<RunId>) -> Option<Self> {
+        let encoding = Encoding::of(document, overview).filter(|_| !overview.counted.is_empty())?;
+        let choice = document.view().chart;
+        let x = match encoding.mark {
+            Mark::Bars | Mark::Heat => Placing::in_steps(encoding.x, overview),
+            Mark::Lines | Mark::Dots => Placing::new(encoding.x, choice.x_spacing, overview),
+        };
+        let y = Placing::new(
+            encoding.y,
+            if choice.log_y { Spacing::Log } else { Spacing::Linear },
+            overview,
+        );
+        let mut plotted = Self {
+            better: y.tag().map_or(Direction::Neither, |tag| {
+                guess::likely_direction(tag, y.unit, document.directions())
+            }),
+            encoding,
+            x,
+            y,
+            series: Vec::new(),
+            panels: Vec::new(),
+            crowd: None,
+            panels_left_out: 0,
+            bars_left_out: 0,
+            undrawn: 0,
+            has_repeats: false,
+        };
+        plotted.place_all(overview, failing);
+        plotted.trim();
+        plotted.find_fronts(document);
+        Some(plotted)
+    }
+
+    pub fn tags(&self) -> impl Iterator<Item = Tag> {
+        [self.y.tag(), self.x.tag()].into_iter().flatten()
+    }
+
+    fn place_all(&mut self, overview: &Overview<'_>, failing: &Set<RunId>) {
+        let experiment = overview.selection.experiment;
+        let mut along = [&self.encoding.along[..], &self.encoding.facets].concat();
+        along.retain(|key| Some(*key) != self.encoding.colour);
+        let all = overview.shape.design.series(&along);
+        self.crowd = Some(all.len()).filter(|count| *count > MOST_LINES);
+        let positions = self.make_keys(&all, overview);
+        let mut panels: Map<Vec<Option<Sym>>, Map<usize, Vec<Spot>>> = Map::default();
+        for (series, position) in all.iter().zip(positions) {
+            for point in &series.points {
+                let levels = self
+                    .encoding
+                    .facets
+                    .iter()
+                    .map(|key| experiment.level(point.runs[0], *key))
+                    .collect();
+                let spots = self.spots(point, experiment, failing.contains(&point.runs[0].id));
+                if !spots.is_empty() {
+                    panels
+                        .entry(levels)
+                        .or_default()
+                        .entry(position)
+                        .or_default()
+                        .extend(spots);
+                }
+            }
+        }
+        panels.sort_unstable_by(|a, _, b, _| dimension::compare_rows(a, b));
+        for (levels, lines) in panels {
+            let lines = lines
+                .into_iter()
+                .map(|(series, spots)| self.line(series, spots))
+                .collect();
+            self.panels.push(Panel {
+                name: self.panel_name(&levels, experiment),
+                lines,
+                front: Vec::new(),
+            });
+        }
+    }
+
+    /// Gives the chart its series, and returns the position among them of each of the design's.
+    fn make_keys(&mut self, all: &[Series<'_, '_>], overview: &Overview<'_>) -> Vec<usize> {
+        let experiment = overview.selection.experiment;
+        let firsts = all.iter().map(|series| series.points[0].runs[0]).collect_vec();
+        let colour_levels = self
+            .encoding
+            .colour
+            .map(|key| placing::levels(key, overview))
+            .unwrap_or_default();
+        let level_of = |run: &Run| self.encoding.colour.and_then(|key| experiment.level(run, key));
+        let colour_of = |run: &Run| {
+            colour_levels
+                .iter()
+                .position(|level| *level == level_of(run))
+                .unwrap_or(0)
+        };
+        if self.crowd.is_some() {
+            let mut colours: Set<usize> = Set::default();
+            let mut positions = Vec::new();
+            for run in firsts {
+                let (position, is_new) = colours.insert_full(colour_of(run));
+                let name = self
+                    .encoding
+                    .colour
+                    .map(|key| phrase(key, level_of(run), experiment))
+                    .unwrap_or_default();
+                if is_new {
+                    self.series.push(SeriesKey {
+                        name: name.into(),
+                        first: run.id,
+                        colour: colour_of(run),
+                        shape: colour_of(run) / FEW,
+                    });
+                }
+                positions.push(position);
+            }
+            return positions;
+        }
+        let others = overview
+            .shape
+            .design
+            .factors
+            .iter()
+            .map(|factor| factor.key)
+            .filter(|key| !self.encoding.places(*key))
+            .collect_vec();
+        let mut shapes: Set<Vec<Option<Sym>>> = Set::default();
+        for (at, (series, run)) in all.iter().zip(firsts).enumerate() {
+            let (colour, shape) = match self.encoding.colour {
+                Some(_) => (
+                    colour_of(run),
+                    shapes.insert_full(run.values_of(&others)).0 + colour_of(run) / FEW,
+                ),
+                None => (at, at / FEW),
+            };
+            self.series.push(SeriesKey {
+                name: series.name.as_str().into(),
+                first: run.id,
+                colour,
+                shape,
+            });
+        }
+        (0..all.len()).collect()
+    }
+
+    /// One for the point, unless x tells its repeats apart, as their dates do.
+    fn spots(&mut self, point: &Point<'_>, experiment: &Experiment, is_failing: bool) -> Vec<Spot> {
+        let place = |run: &Run| {
+            Some(Xy {
+                x: self.x.of(run, experiment)?,
+                y: self.y.of(run, experiment)?,
+            })
+        };
+        let mut placed = point
+            .runs
+            .iter()
+            .filter_map(|run| Some((*run, place(run)?)))
+            .collect_vec();
+        self.undrawn += point.runs.len() - placed.len();
+        let is_measured = self.x.tag().is_some();
+        if !is_measured {
+            placed.sort_by(|(_, a), (_, b)| a.x.total_cmp(&b.x));
+        }
+        let mut spots = Vec::new();
+        for together in placed.chunk_by(|(_, a), (_, b)| is_measured || a.x == b.x) {
+            let (run, at) = together[0];
+            let load = self.encoding.swept.iter().find_map(|key| run.get(*key));
+            let mut spot = Spot {
+                at,
+                spread: Extent { low: at.y, high: at.y },
+                repeats: Vec::new(),
+                run: run.id,
+                name: run.name,
+                load,
+                is_failing,
+            };
+            if together.len() > 1 {
+                spot.pool(together.iter().map(|(_, at)| *at).collect(), &point.name);
+                self.has_repeats = true;
+            }
+            spots.push(spot);
+        }
+        spots
+    }
+
+    /// Against a metric, a line keeps the order of its loads, and may turn back.
+    fn line(&self, series: usize, mut spots: Vec<Spot>) -> Line {
+        if self.x.tag().is_none() {
+            spots.sort_by(|a, b| a.at.x.total_cmp(&b.at.x));
+        }
+        Line { series, spots }
+    }
+
+    fn panel_name(&self, levels: &[Option<Sym>], experiment: &Experiment) -> String {
+        self.encoding
+            .facets
+            .iter()
+            .zip(levels)
+            .map(|(key, level)| phrase(*key, *level, experiment))
+            .join(", ")
+    }
+
+    fn trim(&mut self) {
+        if self.panels.len() > MOST_PANELS {
+            let mut sizes = self.panels.iter().map(|panel| panel.spots().count()).collect_vec();
+            sizes.sort_unstable();
+            let smallest_kept = sizes[sizes.len() - MOST_PANELS];
+            self.panels_left_out = self.panels.len() - MOST_PANELS;
+            self.panels.retain(|panel| panel.spots().count() >= smallest_kept);
+            self.panels.truncate(MOST_PANELS);
+        }
+        if self.encoding.mark == Mark::Bars {
+            let room = (MOST_BARS / self.panels.len().max(1)).max(FEWEST_BARS);
+            for panel in &mut self.panels {
+                self.bars_left_out += panel.keep_best(room, self.better);
+            }
+        }
+    }
+
+    fn find_fronts(&mut self, document: &Document) {
+        let sign = |placing: &Placing| {
+            Some(direction(placing.tag()?, document.directions()).sign()).filter(|sign| *sign != 0.0)
+        };
+        let Some(signs) = sign(&self.x).zip(sign(&self.y)) else {
+            return;
+        };
+        for panel in &mut self.panels {
+            let front = sweep::pareto(panel.spots().map(|spot| (spot.at.x, spot.at.y)).collect(), signs);
+            for [(x, y), (next_x, next_y)] in front.array_windows().copied() {
+                panel
+                    .front
+                    .extend([Xy { x, y }, Xy { x: next_x, y }, Xy { x: next_x, y: next_y }]);
+            }
+        }
+    }
+}
+
+impl Encoding {
+    /// Whether a place or a colour shows the key already.
+    fn places(&self, key: Sym) -> bool {
+        self.along.contains(&key) || self.facets.contains(&key) || self.colour == Some(key)
+    }
+}
+
+impl Panel {
+    fn spots(&self) -> impl Iterator<Item = &Spot> {
+        self.lines.iter().flat_map(|line| &line.spots)
+    }
+
+    /// Returns how many were left out.
+    fn keep_best(&mut self, room: usize, better: Direction) -> usize {
+        let all = self.spots().count();
+        let merit = |spot: &Spot| {
+            if better == Direction::Lower {
+                -spot.at.y
+            } else {
+                spot.at.y
+            }
+        };
+        let best = self.spots().k_largest_by(room, |a, b| merit(a).total_cmp(&merit(b)));
+        let kept: Set<RunId> = best.map(|spot| spot.run).collect();
+        for line in &mut self.lines {
+            line.spots.retain(|spot| kept.contains(&spot.run));
+        }
+        all - kept.len()
+    }
+}
+
+impl Spot {
+    fn pool(&mut self, repeats: Vec<Xy>, name: &str) {
+        let median = |values: Vec<f64>| stats::median(values).unwrap_or_default();
+        self.at = Xy {
+            x: median(repeats.iter().map(|at| at.x).collect()),
+            y: median(repeats.iter().map(|at| at.y).collect()),
+        };
+        self.spread = Extent::of(repeats.iter().map(|at| at.y)).unwrap_or(self.spread);
+        self.name = name.into();
+        self.repeats = repeats;
+    }
+}
+
+fn phrase(key: Sym, level: Option<Sym>, experiment: &Experiment) -> String {
+    level.map_or(DEFAULT_LEVEL.into(), |level| experiment.phrase(key, &level))
+}

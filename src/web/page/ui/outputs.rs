@@ -1,0 +1,83 @@
+//! Asks the engine for a file, and hands it to the user.
+
+use leptos::{prelude::*, task::spawn_local};
+use wasm_bindgen::JsValue;
+use web_sys::Blob;
+
+use crate::{
+    engine::{Output, Reply, Request, Sharing},
+    web::{
+        error::describe,
+        page::{app::App, browser, client},
+    },
+};
+
+struct File {
+    name: String,
+    content: js_sys::Uint8Array,
+}
+
+/// A file has room for all the detail.
+async fn export(app: App, output: Output, sharing: Sharing) -> Option<File> {
+    let answer = client::ask(
+        app,
+        Request::Export(
+            output,
+            Sharing {
+                detail: true,
+                ..sharing
+            },
+        ),
+    )
+    .await;
+    match answer.reply {
+        Reply::File { name, notices } => {
+            notices.into_iter().for_each(|notice| app.fail(notice));
+            Some(File {
+                name,
+                content: answer.attachment,
+            })
+        }
+        Reply::Refused(why) => {
+            app.fail(why);
+            None
+        }
+        _ => None,
+    }
+}
+
+fn download(app: App, name: &str, content: Result<Blob, JsValue>) {
+    if let Err(error) = content.and_then(|content| browser::download(name, &content)) {
+        app.fail(format!("{name} could not be saved ({}).", describe(&error)));
+    }
+}
+
+pub fn save(app: App, output: Output, sharing: Sharing) {
+    spawn_local(async move {
+        if let Some(File { name, content }) = export(app, output, sharing).await {
+            download(app, &name, browser::blob(&content, "application/octet-stream"));
+        }
+    });
+}
+
+pub fn save_as_png(app: App, chart: Output) {
+    spawn_local(async move {
+        if let Some(File { name, content }) = export(app, chart, Sharing::default()).await {
+            download(app, &name.replace(".svg", ".png"), browser::png(&content).await);
+        }
+    });
+}
+
+pub fn copy(app: App, output: Output) {
+    spawn_local(async move {
+        if let Some(File { content, .. }) = export(app, output, Sharing::default()).await {
+            let is_copied = browser::copy(&String::from_utf8_lossy(&content.to_vec())).await;
+            let news = if is_copied {
+                "The table is on the clipboard."
+            } else {
+                "The browser refused the clipboard. Use Export instead."
+            };
+            app.toast.set(news.into());
+        }
+    });
+}
