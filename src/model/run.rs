@@ -252,7 +252,8 @@ impl Run {
 
     /// Gives the run a profile, and the records that total it.
     pub fn set_profile(&mut self, profile: Profile) {
-        for record in profile.records() {
+        let others = std::mem::take(&mut self.records);
+        for record in profile.records().into_iter().chain(others) {
             self.add(record);
         }
         self.profile = Some(Arc::new(profile));

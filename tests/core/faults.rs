@@ -456,3 +456,11 @@ fn one_metric_has_one_unit_in_a_table() {
         tab.rows()
     );
 }
+
+#[test]
+fn a_profiles_column_that_was_turned_to_a_metric_is_saved() {
+    let mut tab = on(Page::Runs, Tab::with_sample("two-profiles"));
+    tab.press("Edit runs and columns");
+    tab.choose("Turn a column", "pid: to a metric");
+    assert!(value(&tab.reloaded().document().runs()[0], "pid").is_some());
+}

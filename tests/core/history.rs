@@ -189,8 +189,10 @@ fn figures(table: &Table) -> Vec<String> {
         .collect()
 }
 
-/// A link keeps six digits, so a figure that lies on the edge between two roundings may fall to the other.
+/// A link keeps six digits. So a figure on the edge between two roundings may fall to the other, and rows that were
+/// sorted by equal figures may change places.
 fn assert_same_but_for_rounding(got: &str, expected: &str, place: &str) {
+    let [got, expected] = [got, expected].map(|text| text.lines().sorted().join("\n"));
     let parts = |word: &str| -> (String, String) { word.chars().partition(char::is_ascii_digit) };
     let is_next_to = |a: &str, b: &str| {
         let ((a_digits, a_rest), (b_digits, b_rest)) = (parts(a), parts(b));

@@ -1,21 +1,21 @@
-import { readFileSync } from "node:fs";
+import { globSync, readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
-import { answer, button, choose, drop, expect, file, folder, path, rows, test } from "./site.js";
+import { answer, button, choose, drag, drop, expect, file, folder, heading, path, rows, test } from "./site.js";
 
 const LOG = "samples/nvprof/train.txt";
 
 test("a dropped log shows its table and totals", async ({ page }) => {
   await expect(page.locator("main table")).toHaveCount(0);
   await drop(page, [LOG]);
-  await expect(rows(page, "Where the time went")).toHaveCount(13);
-  await expect(page.locator("tfoot tr")).toContainText([/694\.6.*Total$/, /599\.4.*Total \(no mem\)$/, /806\.6.*Total$/]);
+  await expect(rows(page, "Where the time went")).toHaveCount(8);
+  await expect(page.locator("tfoot tr")).toContainText([/^Total.*694\.6/, /^Total \(no mem\).*599\.4/]);
   await page.getByLabel("Find").pressSequentially("gelu");
   await expect(rows(page, "Where the time went")).toHaveText([/demo::gelu<float>/]);
 });
 
 test("a dropped folder joins its files into runs", async ({ page }) => {
   await drop(page, ["tests/fixtures/mlperf/closed"]);
-  await expect(answer(page)).toContainText("Interactive");
+  await expect(heading(page)).toContainText("Interactive");
   await expect(page.locator(".facts").first()).toContainText("gpus4");
 });
 
@@ -34,7 +34,7 @@ test("bad files among good ones are named, and cost nothing else", async ({ page
   const [database, trace] = [file("tests/fixtures/nsys/export.sqlite").buffer, gzipSync(file("samples/pytorch/trace.json").buffer)];
   await choose(page, [file(LOG), file("empty.txt", ""), file("cut.sqlite", database.subarray(0, 1500)), file("cut.json.gz", trace.subarray(0, 30))]);
   await expect(page.getByRole("alert").locator("p")).toHaveText([/cut.json.gz: The gzip data is cut off/, /cut.sqlite: The database is cut off/, /empty.txt: The file is empty/]);
-  await expect(answer(page)).toHaveText("train.txt");
+  await expect(heading(page)).toHaveText("train.txt");
   await expect(page.locator("summary")).toHaveText("1 file read, 3 failed");
 });
 
@@ -68,38 +68,57 @@ test("the empty page lists the formats, and what a tool printed can be pasted", 
 test("a gzip trace has findings, and a timeline that zooms", async ({ page }) => {
   await choose(page, file("trace.json.gz", gzipSync(file("samples/pytorch/trace.json").buffer)));
   await expect(page.locator(".findings")).toContainText("GPU 0 is idle");
+  await button(page, "Timeline").click();
   const chart = page.locator(".zoomable");
-  await chart.scrollIntoViewIfNeeded();
-  const [whole, box] = [await chart.locator("svg").innerHTML(), await chart.boundingBox()];
-  await page.mouse.move(box.x + 100, box.y + 100);
-  await page.mouse.down();
-  await page.mouse.move(box.x + 150, box.y + 100);
-  await page.mouse.up();
+  const whole = await chart.locator("svg").innerHTML();
+  await drag(page, chart, 0.1, 0.14);
   await expect(chart).toContainText("Time since the first activity (µs)");
-  await button(page, "Show all").click();
+  await button(page, "Reset zoom").click();
   await expect.poll(() => chart.locator("svg").innerHTML()).toBe(whole);
 });
 
 test("a crashed worker costs only its file", async ({ page, context, site }) => {
   await context.route("**/worker.js", async (route) => {
-    const crash = `;{ const read = wasm_bindgen.read; wasm_bindgen.read = (blobs, inputs) =>
-      blobs.some((blob) => blob.name === "fatal.txt") ? setTimeout(() => { throw new Error("trap"); }) && new Promise(() => {}) : read(blobs, inputs); }`;
+    const crash = `;{ const read = wasm_bindgen.read; wasm_bindgen.read = (blobs, ...more) =>
+      blobs.some((blob) => blob.name === "fatal.txt") ? Promise.reject(new Error("trap")) : read(blobs, ...more); }`;
     await route.fulfill({ contentType: "text/javascript", body: (await (await route.fetch()).text()) + crash });
   });
   await page.goto(site.url);
   await choose(page, [file("fatal.txt", "x"), file(LOG)]);
   await expect(page.getByRole("alert")).toContainText("fatal.txt: The reader stopped");
-  await expect(answer(page)).toHaveText("train.txt");
+  await expect(heading(page)).toHaveText("train.txt");
 });
 
 test("Cancel stops a read, and the next file works", async ({ page, context }) => {
-  await context.route("**/sqlite_bg.wasm", () => {});
+  await context.route("**/full_bg.wasm", () => {});
   await choose(page, file("tests/fixtures/nsys/export.sqlite"));
   await expect(page.locator("main")).toHaveAttribute("aria-busy", "true");
   await button(page, "Cancel").click();
   await expect(page.locator("main")).toHaveAttribute("aria-busy", "false");
   await choose(page, file(LOG));
-  await expect(answer(page)).toHaveText("train.txt");
+  await expect(heading(page)).toHaveText("train.txt");
+});
+
+test("New stops a read, and its file never lands in the new report", async ({ page, context }) => {
+  const { promise: isReleased, resolve: release } = Promise.withResolvers();
+  await context.route("**/full_bg.wasm", (route) => isReleased.then(() => route.continue()));
+  await folder(page, "samples/sweep");
+  await choose(page, file("tests/fixtures/nsys/export.sqlite"));
+  await expect(button(page, "Cancel")).toBeVisible();
+  await button(page, "New").click();
+  await expect(button(page, "Cancel")).toBeHidden();
+  release();
+  await choose(page, file(LOG));
+  await expect(heading(page)).toHaveText("train.txt");
+  await choose(page, file("other.sqlite", file("tests/fixtures/nsys/export.sqlite").buffer));
+  await expect(page.locator("summary")).toHaveText("2 files read");
+});
+
+test("the code that reads, joins and saves runs is in the worker alone, so it cannot block the page", () => {
+  const code = (name) => readFileSync(globSync(path(`dist/*/${name}`))[0], "latin1");
+  for (const source of ["src/import/formats", "src/experiment/assemble", "src/report/stored"]) {
+    expect([code("page_bg.wasm").includes(source), code("worker_bg.wasm").includes(source)], source).toEqual([false, true]);
+  }
 });
 
 test("plain data beside known formats can be read anyway", async ({ page }) => {
@@ -112,7 +131,7 @@ test("plain data beside known formats can be read anyway", async ({ page }) => {
 
 test("the policy stops the page and its workers from reaching another origin", async ({ page, site }) => {
   const other = site.url.replace("127.0.0.1", "localhost");
-  await expect.poll(() => page.workers().length).toBe(1);
+  await expect.poll(() => page.workers().length).toBeGreaterThan(0);
   const reach = (url) => fetch(url, { mode: "no-cors" }).then(() => "reached", () => "blocked");
   site.allowed.push(other);
   expect([await page.evaluate(reach, other), await page.workers()[0].evaluate(reach, other)]).toEqual(["blocked", "blocked"]);

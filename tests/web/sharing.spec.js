@@ -1,15 +1,16 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
 import { serve } from "../../scripts/serve.mjs";
-import { answer, button, choose, copyLink, download, expect, file, folder, path, stranger, test, type } from "./site.js";
+import { answer, button, choose, copyLink, download, expect, file, folder, linkInDialog, path, settled, stranger, test, type } from "./site.js";
 
 const shown = (page) => page.locator("main").innerText();
-const saved = (page) => page.locator(".saved li");
 
 test("a link shows a stranger the same sweep, limits and numbers", async ({ page, browser }) => {
   await folder(page, "samples/sweep");
   await type(page, "Time to first token p99 under", "500");
   const other = await stranger(browser, await copyLink(page));
   await expect(answer(other)).toContainText("Best within limits");
-  expect(await shown(other)).toBe(await shown(page));
+  await expect.poll(() => shown(other)).toBe(await shown(page));
   await choose(other, file("samples/requests/profile_export.json"));
   await expect(button(other, "Runs (9)")).toBeVisible();
 });
@@ -22,7 +23,8 @@ test("private details travel only when ticked", async ({ page, browser }) => {
   await page.keyboard.press("Tab");
   for (const isTicked of [false, true]) {
     await page.getByLabel("Include private").setChecked(isTicked);
-    const other = await stranger(browser, await page.getByLabel("Link", { exact: true }).inputValue());
+    await settled(page);
+    const other = await stranger(browser, await linkInDialog(page));
     await expect(other.locator(".title")).toHaveText("Monday");
     expect((await other.content()).includes("planted")).toBe(isTicked);
   }
@@ -73,13 +75,15 @@ test("each export downloads, and the report file drops back in", async ({ page }
 
 test("a table copies as Markdown, a chart saves as SVG and PNG, and print drops the controls", async ({ page }) => {
   await folder(page, "samples/sweep");
-  await button(page, "Copy as Markdown").click();
-  await expect.poll(() => page.evaluate(() => navigator.clipboard.readText())).toContain("| 1 | fp8, concurrency 128 |");
-  expect((await download(page, button(page, "SVG").last())).toString()).toContain("Time to first token p99 (ms)");
-  expect((await download(page, button(page, "PNG").last())).subarray(1, 4).toString()).toBe("PNG");
+  await button(page, "Copy").click();
+  await expect.poll(() => page.evaluate(() => navigator.clipboard.readText())).toContain("| fp8, concurrency 128 | 1 |");
+  expect((await download(page, button(page, "CSV"))).toString()).toMatch(/^Run,Rank,.*\n"fp8, concurrency 128",1,/);
+  expect((await download(page, button(page, "SVG"))).toString()).toContain("Output throughput (tokens/s)");
+  const png = await download(page, button(page, "PNG"));
+  expect([png.subarray(1, 4).toString(), png.readUInt32BE(16) / png.readUInt32BE(20)]).toEqual(["PNG", 16 / 9]);
   await page.emulateMedia({ media: "print" });
   await expect(page.getByLabel("Find")).toBeHidden();
-  await expect(page.locator("svg").first()).toBeVisible();
+  await expect(page.locator(".plot svg")).toBeVisible();
 });
 
 test("#src= opens files from another host, and explains a failure", async ({ page, site }) => {
@@ -92,40 +96,21 @@ test("#src= opens files from another host, and explains a failure", async ({ pag
   [open, closed].forEach((server) => server.close());
 });
 
-test("work survives a reload, a link and a second tab, until it is cleared", async ({ page, context, site, browser }) => {
-  const sender = await stranger(browser, site.url);
-  await folder(sender, "samples/nvprof");
-  await button(sender, "Copy link").click();
-  const link = await sender.getByLabel("Link", { exact: true }).inputValue();
-  await folder(page, "samples/sweep");
-  await type(page, "Time to first token p99 under", "500");
-  await page.waitForTimeout(1000);
-  await page.reload();
-  await expect(answer(page)).toContainText("Best within limits");
-
-  const second = await context.newPage();
-  await second.goto(site.url);
-  await saved(second).getByRole("button", { name: "8 runs" }).click();
-  await expect(answer(second)).toContainText("Best within limits");
-  await folder(second, "samples/mlperf");
-  await expect(button(second, "Runs (11)")).toBeVisible();
-  await page.goto(link);
-  await expect(answer(page)).toHaveText("train.txt");
-  await page.goto(site.url);
-  await expect(button(page, "Runs (8)")).toBeVisible();
-
-  await button(page, "New").click();
-  await expect(saved(page)).toHaveCount(2);
-  page.on("dialog", (dialog) => dialog.accept());
-  await button(page, "Clear saved work").click();
-  await expect(saved(page)).toHaveCount(0);
-});
-
-test("a full store is reported", async ({ page, site }) => {
-  const devtools = await page.context().newCDPSession(page);
-  await devtools.send("Storage.overrideQuotaForOrigin", { origin: new URL(site.url).origin, quotaSize: 1 });
-  await folder(page, "samples/requests");
-  await expect(page.getByRole("alert")).toContainText("could not be saved in this browser");
+test("#src= names the address that it waits for, can be cancelled, and gives up on a silent host", async ({ page, site }) => {
+  const silent = createServer(() => {}).listen(0, "127.0.0.1");
+  await once(silent, "listening");
+  const address = `http://127.0.0.1:${silent.address().port}/`;
+  site.allowed.push(address);
+  await page.clock.install();
+  await page.goto(`${site.url}#src=${address}a.json`);
+  await expect(page.locator(".progress")).toContainText(`${address}a.json`);
+  await button(page, "Cancel").click();
+  await expect(page.locator(".progress")).toBeHidden();
+  await page.goto(`${site.url}#src=${address}b.json`);
+  await expect(page.locator(".progress")).toContainText("b.json");
+  await page.clock.fastForward(31_000);
+  await expect(page.getByRole("alert")).toContainText("b.json could not be downloaded: the host sent nothing for 30 seconds");
+  silent.close().closeAllConnections();
 });
 
 test("a link of the first format opens", async ({ page, site }) => {

@@ -31,6 +31,7 @@ export const test = base.extend({
 
 export const button = (page, name) => page.getByRole("button", { name, exact: true });
 export const answer = (page) => page.locator(".answer").first();
+export const heading = (page) => page.locator(".heading").first();
 export const rows = (page, title) => page.getByRole("group", { name: title }).locator("tbody tr");
 export const choose = (page, files) => page.locator("input[type=file]").first().setInputFiles(files);
 
@@ -39,9 +40,31 @@ export async function folder(page, name) {
   await expect(page.locator("main[aria-busy=false] table").first()).toBeVisible();
 }
 
+export async function pick(page, label, option) {
+  await page.getByLabel(label, { exact: true }).selectOption({ label: option });
+  await settled(page);
+}
+
+/** Until the page shows what came of all that it was told. */
+export const settled = (page) => expect(page.locator("main")).toHaveAttribute("aria-busy", "false");
+
+/** Until the browser's store holds what the page shows. */
+export const saving = (page) => page.waitForTimeout(1500);
+
+/** Drags across a chart, between two fractions of its width. */
+export async function drag(page, plot, from, to) {
+  await plot.scrollIntoViewIfNeeded();
+  const box = await plot.boundingBox();
+  await page.mouse.move(box.x + box.width * from, box.y + 30);
+  await page.mouse.down();
+  await page.mouse.move(box.x + box.width * to, box.y + box.height - 60);
+  await page.mouse.up();
+}
+
 export async function type(page, label, text) {
   await page.getByLabel(label).fill(text);
   await page.keyboard.press("Enter");
+  await settled(page);
 }
 
 /** A drop as the operating system makes it, so folders work too. */
@@ -66,7 +89,14 @@ export async function copyLink(page) {
 
 /** A page in a browser profile that has never seen the site. */
 export async function stranger(browser, url) {
-  const page = await (await browser.newContext()).newPage();
+  const page = await (await browser.newContext({ serviceWorkers: "block" })).newPage();
   await page.goto(url);
   return page;
+}
+
+/** The field is empty while the link is being made. */
+export async function linkInDialog(page) {
+  const field = page.getByLabel("Link", { exact: true });
+  await expect(field).toHaveValue(/#/);
+  return field.inputValue();
 }

@@ -72,10 +72,12 @@ fn positions<T>(items: &[T], is_flagged: impl Fn(&T) -> bool) -> Vec<usize> {
 
 /// Derived records and a profile's totals are worked out again on opening.
 fn stored_records(run: &Run) -> Vec<&Record> {
-    if run.profile.is_some() {
-        return Vec::new();
-    }
-    run.records.iter().filter(|record| !record.derived).collect()
+    let totals = run.profile.iter().flat_map(|profile| profile.records()).collect_vec();
+    let is_a_total = |record: &Record| totals.iter().any(|total| total.tag == record.tag);
+    run.records
+        .iter()
+        .filter(|record| !record.derived && !is_a_total(record))
+        .collect()
 }
 
 /// `spellings` saves printing the same few tags for each of many runs.
