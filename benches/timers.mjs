@@ -46,7 +46,7 @@ async function withResult(paths, then) {
   await page.goto(site.url);
   await page.waitForTimeout(1000);
   const idle = await renderer("VmRSS");
-  // From the browser's handing over the files to the frame that shows the table.
+  // From the browser's handing over the files to the frame that shows the table. The longest task includes saving.
   const timed = page.evaluate(() => new Promise((shown) => {
     let [start, longest] = [0, 0];
     new PerformanceObserver((tasks) => (longest = Math.max(longest, ...tasks.getEntries().map((task) => task.duration)))).observe({ type: "longtask" });
@@ -54,7 +54,7 @@ async function withResult(paths, then) {
     new MutationObserver((_, observer) => {
       if (!document.querySelector("main[aria-busy=false] table")) return;
       observer.disconnect();
-      requestAnimationFrame(() => setTimeout(() => setTimeout((/** @type {number} */ ms) => shown({ ms, longest }), 200, performance.now() - start)));
+      requestAnimationFrame(() => setTimeout(() => setTimeout((/** @type {number} */ ms) => shown({ ms, longest }), 1000, performance.now() - start)));
     }).observe(document.body, { subtree: true, attributeFilter: ["aria-busy"] });
   }));
   await page.locator("input[type=file]").nth(statSync(paths[0]).isDirectory() ? 1 : 0).setInputFiles(paths);
@@ -73,19 +73,28 @@ export function timePage(path) {
   });
 }
 
-/** Each step's time to the next frame. @param {string[]} paths @param {string[]} steps @param {number} repeats */
+/**
+ * Each step's time, from the click to the frame that shows what came of it.
+ * @param {string[]} paths @param {string[]} steps @param {number} repeats
+ */
 export async function timeClicks(paths, steps, repeats) {
   const click = async (/** @type {string} */ step) => {
     const [verb, what, value] = step.split(":");
-    const button = (/** @type {string} */ selector, /** @type {RegExp} */ label) => [...document.querySelectorAll(selector)].find((it) => label.test(it.textContent ?? ""));
+    const labelled = (/** @type {string} */ selector, /** @type {string} */ label) =>
+      [...document.querySelectorAll(selector)].find((it) => new RegExp(label).test(it.textContent ?? ""));
     const selector = { find: "input[type=search]", tick: "tbody input", merge: "#merge", select: `#${what}` }[verb];
-    const found = verb === "sort" ? button("th button", new RegExp(what ?? "\\(ms\\)")) : button("button", new RegExp(`^${verb}\\b`));
+    const found = verb === "sort" ? labelled("th button", what ?? "\\(m?s\\)") : labelled("button", `^${verb}\\b`);
     const control = /** @type {HTMLInputElement} */ (selector ? document.querySelector(selector) : found);
+    const main = /** @type {HTMLElement} */ (document.querySelector("main"));
+    const answered = new Promise((shown) => {
+      new MutationObserver(() => main.ariaBusy === "false" && shown(0)).observe(main, { attributeFilter: ["aria-busy"] });
+    });
     const start = performance.now();
     if (verb === "find" || verb === "select") {
-      control.value = value ?? what;
+      control.value = verb === "find" ? what : String(labelled(`#${what} option`, `^${value}`)?.getAttribute("value"));
       control.dispatchEvent(new Event(verb === "find" ? "input" : "change", { bubbles: true }));
     } else control.click();
+    await answered;
     await new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)));
     return performance.now() - start;
   };
@@ -94,7 +103,7 @@ export async function timeClicks(paths, steps, repeats) {
   for (let turn = 0; turn < repeats; turn++) {
     await withResult(paths, async (page) => {
       for (const [at, step] of steps.entries()) {
-        await page.waitForTimeout(500);
+        await page.waitForTimeout(1000);
         times[at].push(await page.evaluate(click, step));
       }
     });

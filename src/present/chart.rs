@@ -122,6 +122,8 @@ pub struct Point {
     /// A click opens it.
     pub run: Option<RunId>,
     pub emphasis: Emphasis,
+    /// Its place among bars that do not follow the order of x.
+    pub rank: Option<usize>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

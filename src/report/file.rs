@@ -31,9 +31,11 @@ pub fn decode(json: &[u8]) -> Result<Document, Error> {
 
 /// A view by itself, as a report with no runs. The browser saves it apart, so that a click need not save every run.
 pub fn encode_view(view: &View) -> String {
+    let v2::View { base, more } = stored::write_view(view);
     let stored = v2::Report {
         perfdrop: VERSION,
-        view: stored::write_view(view),
+        view: base,
+        more_view: more,
         ..v2::Report::default()
     };
     serde_json::to_string(&stored).unwrap_or_default()
@@ -51,10 +53,16 @@ pub fn decode_saved(json: &[u8], view: &str) -> Result<Document, Error> {
 pub fn decode_view(json: &[u8]) -> Result<View, Error> {
     let newest = match version(json)? {
         // Format 1 saved the bare view.
-        None => v2::upgrade_view(parse(json)?),
-        Some(_) => parse::<v2::Report>(json)?.view,
+        None => v2::Report {
+            view: v2::upgrade_view(parse(json)?),
+            ..v2::Report::default()
+        },
+        Some(_) => parse(json)?,
     };
-    Ok(stored::read_view(newest)?)
+    Ok(stored::read_view(v2::View {
+        base: newest.view,
+        more: newest.more_view,
+    })?)
 }
 
 fn version(json: &[u8]) -> Result<Option<u64>, Error> {

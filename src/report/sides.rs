@@ -17,10 +17,10 @@ const EARLIER: &str = "old base baseline before main master ref reference previo
 const MOST_SIDES: usize = 9;
 
 impl Document {
-    /// The baseline and the candidates: the user's, or else the levels of the likeliest contrast.
+    /// The baseline and the candidates: those of the user's that have runs, or else the levels of the likeliest contrast.
     pub fn sides(&self, selection: &Selection<'_>, design: &Design<'_>) -> Vec<Side> {
-        let exists = |side: &Side| self.runs.iter().any(|run| selection.is_on(*side, run));
-        let chosen = self.view.sides.iter().copied().filter(exists).collect_vec();
+        let has_runs = |side: &Side| !self.side(*side, selection).is_empty();
+        let chosen = self.view.sides.iter().copied().filter(has_runs).collect_vec();
         if chosen.len() >= 2 {
             return chosen;
         }

@@ -147,11 +147,9 @@ fn a_module_uses_only_those_above_it() {
         "cli",
     ];
     let height = |path: &[String]| {
-        Some(
-            LAYERS
-                .iter()
-                .position(|layer| path.get(1).is_some_and(|own| own == layer))?,
-        )
+        LAYERS
+            .iter()
+            .position(|layer| path.get(1).is_some_and(|own| own == layer))
     };
     for (module, names) in read_modules().iter().filter(|(module, _)| module.len() > 1) {
         let own = height(module).unwrap();

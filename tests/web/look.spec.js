@@ -7,7 +7,7 @@ test("on a phone, each row's name and main figure are in view", async ({ page })
   const cellsInView = async () => {
     await settled(page);
     const cells = page.locator("tbody tr").first().locator("td");
-    return cells.evaluateAll((cells) => cells.filter((cell) => cell.getBoundingClientRect().right <= innerWidth).map((cell) => cell.innerText).join(" | "));
+    return cells.evaluateAll((cells) => cells.filter((cell) => cell.checkVisibility() && cell.getBoundingClientRect().right <= innerWidth).map((cell) => cell.innerText).join(" | "));
   };
   await folder(page, "samples/nvprof");
   await expect.poll(cellsInView).toMatch(/^volta_sgemm_128x64_nn \| 47\.45/);

@@ -7,8 +7,8 @@ const LOG = "samples/nvprof/train.txt";
 test("a dropped log shows its table and totals", async ({ page }) => {
   await expect(page.locator("main table")).toHaveCount(0);
   await drop(page, [LOG]);
-  await expect(rows(page, "Where the time went")).toHaveCount(8);
-  await expect(page.locator("tfoot tr")).toContainText([/^Total.*694\.6/, /^Total \(no mem\).*599\.4/]);
+  await expect(rows(page, "Where the time went")).toHaveCount(13);
+  await expect(page.locator("tfoot tr")).toContainText([/^Total.*694\.6/, /^Total \(no mem\).*599\.4/, /^Total.*806\.6/]);
   await page.getByLabel("Find").pressSequentially("gelu");
   await expect(rows(page, "Where the time went")).toHaveText([/demo::gelu<float>/]);
 });
@@ -45,6 +45,7 @@ test("SQLite is downloaded only for a database, which is read in place", async (
   expect(hasSqlite()).toBe(false);
   await button(page, "New").click();
   await choose(page, file("export.sqlite", Buffer.concat([file("tests/fixtures/nsys/export.sqlite").buffer, Buffer.alloc(2 << 20)])));
+  await button(page, "GPUs").click();
   await expect(rows(page, "GPUs")).toHaveCount(2);
   expect(hasSqlite()).toBe(true);
 });
@@ -68,7 +69,6 @@ test("the empty page lists the formats, and what a tool printed can be pasted", 
 test("a gzip trace has findings, and a timeline that zooms", async ({ page }) => {
   await choose(page, file("trace.json.gz", gzipSync(file("samples/pytorch/trace.json").buffer)));
   await expect(page.locator(".findings")).toContainText("GPU 0 is idle");
-  await button(page, "Timeline").click();
   const chart = page.locator(".zoomable");
   const whole = await chart.locator("svg").innerHTML();
   await drag(page, chart, 0.1, 0.14);

@@ -75,7 +75,7 @@ test("each export downloads, and the report file drops back in", async ({ page }
 
 test("a table copies as Markdown, a chart saves as SVG and PNG, and print drops the controls", async ({ page }) => {
   await folder(page, "samples/sweep");
-  await button(page, "Copy").click();
+  await button(page, "Copy as Markdown").click();
   await expect.poll(() => page.evaluate(() => navigator.clipboard.readText())).toContain("| fp8, concurrency 128 | 1 |");
   expect((await download(page, button(page, "CSV"))).toString()).toMatch(/^Run,Rank,.*\n"fp8, concurrency 128",1,/);
   expect((await download(page, button(page, "SVG"))).toString()).toContain("Output throughput (tokens/s)");

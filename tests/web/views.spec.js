@@ -1,4 +1,6 @@
-import { answer, button, choose, drag, expect, file, folder, heading, pick, rows, saving, test, type } from "./site.js";
+import { answer, button, choose, drag, expect, file, folder, pick, rows, saving, test, type } from "./site.js";
+
+const openRun = (page) => page.locator("#run option:checked");
 
 test("Runs sorts, filters, groups, pivots and edits", async ({ page }) => {
   await folder(page, "samples/sweep");
@@ -18,7 +20,7 @@ test("Runs sorts, filters, groups, pivots and edits", async ({ page }) => {
   await button(page, "Undo").click();
   await button(page, "Remove precision = bf16").click();
   await pick(page, "Group by", "precision");
-  await expect(rows(page, "each group")).toHaveText([/^bf162/, /^fp82/]);
+  await expect(rows(page, "each group")).toHaveText([/^bf16.*2$/, /^fp8.*2$/]);
   await pick(page, "Pivot across", "concurrency");
   await expect(rows(page, "by concurrency").last().locator("td").last()).toHaveClass(/shade-5/);
 });
@@ -28,11 +30,12 @@ test("Sweep finds its series, takes limits, and Back returns to it", async ({ pa
   await expect(page.locator(".plot polyline[stroke-width='2']")).toHaveCount(2);
   await type(page, "Time to first token p99 under", "0.5 s");
   await expect(answer(page)).toContainText("Best within limits: fp8, concurrency 64");
+  await button(page, "Against latency").click();
   await expect(page.locator(".plot")).toContainText("< 500 ms");
   await type(page, "Time to first token p99 under", "10");
   await expect(answer(page)).toContainText("No run passes the limits. The closest is fp8, concurrency 4");
   await button(page, "fp8, concurrency 4").click();
-  await expect(heading(page)).toHaveText("fp8, concurrency 4");
+  await expect(openRun(page)).toHaveText("fp8, concurrency 4");
   await page.goBack();
   await expect(answer(page)).toContainText("No run passes");
 });
@@ -80,6 +83,7 @@ test("Compare opens on two profiles, kernel by kernel", async ({ page }) => {
 
 test("Run gives goodput for typed limits", async ({ page }) => {
   await folder(page, "samples/requests");
+  await button(page, "Requests and goodput").click();
   await type(page, "Request latency at most", "10 s");
   await expect(page.getByText("Goodput is")).toContainText("31 of 32 requests");
 });
@@ -113,7 +117,7 @@ test("a chart gives values under the pointer, isolates a series, zooms and opens
   await page.mouse.move(x + width / 2, y + height / 2);
   await expect(page.getByRole("tooltip")).toContainText(/^bf16, concurrency 64.*tokens\/s/);
   await page.mouse.click(x + width / 2, y + height / 2);
-  await expect(heading(page)).toHaveText("bf16, concurrency 64");
+  await expect(openRun(page)).toHaveText("bf16, concurrency 64");
 });
 
 test("hostile names stay text", async ({ page }) => {
@@ -127,7 +131,7 @@ test("the keyboard alone sorts a table, and focus stays", async ({ page }) => {
   await folder(page, "samples/nvprof");
   await button(page, "Calls").focus();
   await page.keyboard.press("Enter");
-  await expect(rows(page, "Where the time went").first()).toContainText("volta_sgemm");
+  await expect(rows(page, "Where the time went").first()).toContainText("cudaLaunchKernel");
   await page.keyboard.press("Enter");
   await expect(page.locator("th[aria-sort=ascending] button")).toBeFocused();
 });

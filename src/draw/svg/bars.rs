@@ -79,7 +79,7 @@ pub fn draw(picture: &mut Picture, plan: &Plan<'_>) -> i32 {
     top + GROUP_GAP
 }
 
-/// In the order of x, and in one unit.
+/// In the order of their ranks or of x, and in one unit.
 fn bars<'c>(Plan { chart, panel, y, .. }: &Plan<'c>) -> Vec<Bar<'c>> {
     let scale = Scale::spanning(&chart.y.unit, y.iter().flat_map(|extent| [extent.low, extent.high]));
     let mut bars = Vec::new();
@@ -93,7 +93,7 @@ fn bars<'c>(Plan { chart, panel, y, .. }: &Plan<'c>) -> Vec<Bar<'c>> {
             bars.push(Bar { series, point, caption });
         }
     }
-    bars.sort_by_cached_key(|bar| bar.point.at.x as usize);
+    bars.sort_by_cached_key(|bar| bar.point.rank.unwrap_or(bar.point.at.x as usize));
     bars
 }
 

@@ -2,11 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::present::format;
-
-/// The mean width of a character, for laying text out without measuring it.
-const CHARACTER: f64 = 6.7;
-
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct At {
     pub x: i32,
@@ -85,11 +80,34 @@ impl Rect {
     }
 }
 
-pub fn text_width(text: &str) -> i32 {
-    (text.chars().count() as f64 * CHARACTER).ceil() as i32
+/// Text is laid out without being measured, by the widths in a wide font.
+fn character_width(character: char) -> f64 {
+    match character {
+        ' ' | '.' | ',' | ':' | ';' | '(' | ')' | '[' | ']' | '-' | '/' | 'f' | 'i' | 'j' | 'l' | 'r' | 't' => 4.3,
+        'm' | 'w' | 'M' | 'W' | '%' | '<' | '>' | '=' | '+' | '−' | '…' => 11.0,
+        _ => 7.5,
+    }
 }
 
-/// As much of the text as fits.
+pub fn text_width(text: &str) -> i32 {
+    text.chars().map(character_width).sum::<f64>().ceil() as i32
+}
+
+/// As much of the text as fits. Its middle gives way, since long names often differ only in their ends.
 pub fn fitted(text: &str, width: i32) -> String {
-    format::clipped(text, (f64::from(width) / CHARACTER) as usize)
+    if text_width(text) <= width {
+        return text.into();
+    }
+    let room = f64::from(width) - character_width('…');
+    let start: String = within(text.chars(), room * 0.65).into_iter().collect();
+    let end: String = within(text.chars().rev(), room * 0.35).into_iter().rev().collect();
+    format!("{start}…{end}")
+}
+
+fn within(characters: impl Iterator<Item = char>, mut room: f64) -> Vec<char> {
+    let fits = |character: &char| {
+        room -= character_width(*character);
+        room >= 0.0
+    };
+    characters.take_while(fits).collect()
 }

@@ -17,6 +17,7 @@ use crate::{
 pub const MOST_LINES: usize = 40;
 /// As many as there are colours.
 pub const FEW: usize = 10;
+const SHAPES: usize = 4;
 const MOST_USUAL_PANELS: usize = 12;
 const MOST_HEAT_COLUMNS: usize = 16;
 
@@ -142,8 +143,11 @@ impl Encoding {
         let few_levels = across.iter().filter(|factor| factor.levels.len() <= FEW);
         let widest = few_levels.rev().max_by_key(|factor| factor.levels.len())?;
         let series = self.series_count(overview);
-        let has_shapes =
-            matches!(self.mark, Mark::Lines | Mark::Dots) && across.len() > 1 && series <= widest.levels.len() * 4;
+        // Colours are told apart more easily than shapes, so there are never fewer of them.
+        let colours = widest.levels.len();
+        let has_shapes = matches!(self.mark, Mark::Lines | Mark::Dots)
+            && across.len() > 1
+            && series <= colours * colours.min(SHAPES);
         (has_shapes || series > MOST_LINES).then_some(widest.key)
     }
 }
@@ -203,12 +207,14 @@ fn workload_factors<'o>(overview: &'o Overview<'_>) -> Vec<&'o Factor> {
 
 /// A sweep's runs have times too, but no history.
 fn dated_by(overview: &Overview<'_>) -> Option<Sym> {
+    // One sweep may well last past midnight.
+    let fewest_days = if overview.shape.design.factors.is_empty() { 2 } else { 3 };
     let spans_days = |key: &Sym| {
         let days = overview
             .counted
             .iter()
             .filter_map(|run| date::julian_day(&run.get(*key)?));
-        overview.shape.varies(*key) && !days.map(|day| day as i64).all_equal()
+        overview.shape.varies(*key) && days.map(|day| day as i64).unique().nth(fewest_days - 1).is_some()
     };
     ["date", "timestamp"].into_iter().map(Sym::new).find(spans_days)
 }

@@ -72,6 +72,9 @@ pub struct Spot {
     /// Its level of the main load.
     pub load: Option<Sym>,
     pub is_failing: bool,
+    /// In a ranking: the name of its configuration, and its place from the best on.
+    pub configuration: Sym,
+    pub rank: usize,
 }
 
 impl Plotted {
@@ -113,12 +116,23 @@ impl Plotted {
         [self.y.tag(), self.x.tag()].into_iter().flatten()
     }
 
+    /// Too many bars for a colour each are named in full, and listed from the best on.
+    pub fn is_a_ranking(&self) -> bool {
+        self.encoding.mark == Mark::Bars && self.crowd.is_some()
+    }
+
     fn place_all(&mut self, overview: &Overview<'_>, failing: &Set<RunId>) {
         let experiment = overview.selection.experiment;
         let mut along = [&self.encoding.along[..], &self.encoding.facets].concat();
         along.retain(|key| Some(*key) != self.encoding.colour);
         let all = overview.shape.design.series(&along);
-        self.crowd = Some(all.len()).filter(|count| *count > MOST_LINES);
+        // Bars have colours to tell them apart, but no shapes.
+        let most = if self.encoding.mark == Mark::Bars {
+            FEW
+        } else {
+            MOST_LINES
+        };
+        self.crowd = Some(all.len()).filter(|count| *count > most);
         let positions = self.make_keys(&all, overview);
         let mut panels: Map<Vec<Option<Sym>>, Map<usize, Vec<Spot>>> = Map::default();
         for (series, position) in all.iter().zip(positions) {
@@ -129,7 +143,12 @@ impl Plotted {
                     .iter()
                     .map(|key| experiment.level(point.runs[0], *key))
                     .collect();
-                let spots = self.spots(point, experiment, failing.contains(&point.runs[0].id));
+                let mut spots = self.spots(point, experiment, failing.contains(&point.runs[0].id));
+                if self.is_a_ranking() {
+                    spots
+                        .iter_mut()
+                        .for_each(|spot| spot.configuration = series.name.as_str().into());
+                }
                 if !spots.is_empty() {
                     panels
                         .entry(levels)
@@ -235,7 +254,7 @@ impl Plotted {
         self.undrawn += point.runs.len() - placed.len();
         let is_measured = self.x.tag().is_some();
         if !is_measured {
-            placed.sort_by(|(_, a), (_, b)| a.x.total_cmp(&b.x));
+            placed.sort_unstable_by(|(a, here), (b, there)| here.x.total_cmp(&there.x).then(a.id.0.cmp(&b.id.0)));
         }
         let mut spots = Vec::new();
         for together in placed.chunk_by(|(_, a), (_, b)| is_measured || a.x == b.x) {
@@ -249,6 +268,8 @@ impl Plotted {
                 name: run.name,
                 load,
                 is_failing,
+                configuration: Sym::default(),
+                rank: 0,
             };
             if together.len() > 1 {
                 spot.pool(together.iter().map(|(_, at)| *at).collect(), &point.name);
@@ -262,7 +283,7 @@ impl Plotted {
     /// Against a metric, a line keeps the order of its loads, and may turn back.
     fn line(&self, series: usize, mut spots: Vec<Spot>) -> Line {
         if self.x.tag().is_none() {
-            spots.sort_by(|a, b| a.at.x.total_cmp(&b.at.x));
+            spots.sort_unstable_by(|a, b| a.at.x.total_cmp(&b.at.x).then(a.run.0.cmp(&b.run.0)));
         }
         Line { series, spots }
     }
@@ -337,6 +358,9 @@ impl Panel {
         let kept: Set<RunId> = best.map(|spot| spot.run).collect();
         for line in &mut self.lines {
             line.spots.retain(|spot| kept.contains(&spot.run));
+            for spot in &mut line.spots {
+                spot.rank = kept.get_index_of(&spot.run).unwrap_or_default();
+            }
         }
         all - kept.len()
     }

@@ -27,12 +27,12 @@ pub fn read_report(stored: v2::Report) -> Result<Document, Fault> {
         return Err(Fault::Runs);
     }
     // Parsed once for a shape, and not for each of its runs.
-    let tags: Vec<Vec<Tag>> = stored.shapes.iter().map(|shape| read_tags(&shape.base.tags)).collect();
+    let tags: Vec<Vec<Tag>> = stored.shapes.iter().map(|shape| read_tags(&shape.tags)).collect();
     let rules = read_rules(&stored)?;
     let mut runs = Vec::with_capacity(count);
     for (run, values) in stored.runs.into_iter().zip(stored.values) {
         let shape = stored.shapes.get(run.shape).ok_or(Fault::Shape)?;
-        let records = read_records(&shape.base, &tags[run.shape], values)?;
+        let records = read_records(shape, &tags[run.shape], values)?;
         runs.push(read_run(run, shape, records)?);
     }
     let mut aside = runs.split_off(count);
@@ -40,7 +40,10 @@ pub fn read_report(stored: v2::Report) -> Result<Document, Fault> {
     let mut document = Document {
         title: stored.title,
         note: stored.note,
-        view: read_view(stored.view)?,
+        view: read_view(v2::View {
+            base: stored.view,
+            more: stored.more_view,
+        })?,
         rules,
         inferred: stored.provenance.into_iter().collect(),
         directions: read_words(&stored.directions)?,
@@ -108,13 +111,13 @@ fn read_run(stored: v2::Run, shape: &v2::Shape, records: Vec<Record>) -> Result<
         id: RunId(stored.id),
         name: stored.name.unwrap_or_default(),
         named: stored.name.is_some(),
-        kind: read_word(shape.base.kind)?,
+        kind: read_word(shape.kind)?,
         status: read_word(stored.status)?,
         sources: stored.sources.into_iter().map(read_source).collect::<Result<_, _>>()?,
         dimensions,
         spare,
         records,
-        result: shape.base.result.map(Tag::from),
+        result: shape.result.map(Tag::from),
         detail: Detail {
             requests: stored.requests.map(read_requests).map(Arc::new),
             telemetry: stored.telemetry.into_iter().map(read_telemetry).collect(),
@@ -134,12 +137,12 @@ fn read_run(stored: v2::Run, shape: &v2::Shape, records: Vec<Record>) -> Result<
 }
 
 fn read_dimensions(shape: &v2::Shape, values: &[Sym]) -> Result<Vec<Dimension>, Fault> {
-    if shape.base.dimensions.len() != values.len() {
+    if shape.dimensions.len() != values.len() {
         return Err(Fault::Shape);
     }
     let mut dimensions = Vec::with_capacity(values.len());
-    for (at, (&key, &value)) in shape.base.dimensions.iter().zip(values).enumerate() {
-        let set_by = if is_flagged(&shape.base.by_user, at) {
+    for (at, (&key, &value)) in shape.dimensions.iter().zip(values).enumerate() {
+        let set_by = if is_flagged(&shape.by_user, at) {
             SetBy::User
         } else if is_flagged(&shape.by_names, at) {
             SetBy::Names
@@ -148,7 +151,7 @@ fn read_dimensions(shape: &v2::Shape, values: &[Sym]) -> Result<Vec<Dimension>, 
         } else {
             SetBy::File
         };
-        let private = is_flagged(&shape.base.private, at);
+        let private = is_flagged(&shape.private, at);
         dimensions.push(Dimension {
             key,
             value,
@@ -163,7 +166,7 @@ fn read_dimensions(shape: &v2::Shape, values: &[Sym]) -> Result<Vec<Dimension>, 
     Ok(dimensions)
 }
 
-fn read_records(shape: &v1::Shape, tags: &[Tag], values: Vec<v1::Number>) -> Result<Vec<Record>, Fault> {
+fn read_records(shape: &v2::Shape, tags: &[Tag], values: Vec<v1::Number>) -> Result<Vec<Record>, Fault> {
     if tags.len() != values.len() {
         return Err(Fault::Shape);
     }

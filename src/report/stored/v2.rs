@@ -13,7 +13,8 @@ sparse!(
         perfdrop: u64,
         title: String,
         note: String,
-        view: View,
+        view: v1::View,
+        more_view: MoreView,
         roles: Map<Sym, Sym>,
         /// From the key that the files give to the user's.
         renames: Map<Sym, Sym>,
@@ -40,16 +41,14 @@ sparse!(
     }
 );
 
-#[derive(Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+/// A report's `view` and `more_view`.
 pub struct View {
-    #[serde(flatten)]
     pub base: v1::View,
-    #[serde(flatten)]
     pub more: MoreView,
 }
 
 sparse!(
+    /// What format 1's view has no place for.
     struct MoreView {
         /// As fractions: for every metric, and by tag.
         threshold: Option<f64>,
@@ -92,23 +91,29 @@ sparse!(
     }
 );
 
-/// The base's `by_folders` stays empty.
-#[derive(Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Shape {
-    #[serde(flatten)]
-    pub base: v1::Shape,
-    #[serde(skip_serializing_if = "is_default")]
-    pub by_names: Vec<usize>,
-    #[serde(skip_serializing_if = "is_default")]
-    pub by_settings: Vec<usize>,
-    /// Of the dimensions that have one, by position.
-    #[serde(skip_serializing_if = "is_default")]
-    pub dimension_units: Vec<(usize, Sym)>,
-    /// How many of the dimensions, at the end, are put aside.
-    #[serde(skip_serializing_if = "is_default")]
-    pub spare: usize,
-}
+sparse!(
+    /// What many runs have in common: which dimensions and records they have. Sorted lists of positions flag some.
+    #[derive(Eq, Hash)]
+    struct Shape {
+        kind: Sym,
+        dimensions: Vec<Sym>,
+        private: Vec<usize>,
+        by_user: Vec<usize>,
+        tags: Vec<Sym>,
+        result: Option<Sym>,
+        estimated: Vec<usize>,
+        /// Of tags that the catalogue does not know.
+        units: Vec<(usize, Sym)>,
+        /// For each tag, which of the run's sources holds it, and under which key.
+        origins: Vec<(u8, Sym)>,
+        by_names: Vec<usize>,
+        by_settings: Vec<usize>,
+        /// Of the dimensions that have one, by position.
+        dimension_units: Vec<(usize, Sym)>,
+        /// How many of the dimensions, at the end, are put aside.
+        spare: usize,
+    }
+);
 
 sparse!(
     struct Run {
@@ -147,7 +152,7 @@ pub fn upgrade(old: v1::Report) -> Report {
     }
 }
 
-pub fn upgrade_view(mut base: v1::View) -> View {
+pub fn upgrade_view(mut view: v1::View) -> v1::View {
     // In format 1, `gpu=` found the runs that have no `gpu`.
     let quoted = |word: &str| {
         if word.len() > 1 && word.ends_with('=') {
@@ -156,18 +161,22 @@ pub fn upgrade_view(mut base: v1::View) -> View {
             word.into()
         }
     };
-    base.find = base.find.split(' ').map(quoted).collect::<Vec<String>>().join(" ");
-    View {
-        base,
-        ..View::default()
-    }
+    view.find = view.find.split(' ').map(quoted).collect::<Vec<String>>().join(" ");
+    view
 }
 
 /// What format 1 took from folders becomes part of the record, since the stored view and roles may name it.
-fn upgrade_shape(mut base: v1::Shape) -> Shape {
-    base.by_folders.clear();
+fn upgrade_shape(old: v1::Shape) -> Shape {
     Shape {
-        base,
+        kind: old.kind,
+        dimensions: old.dimensions,
+        private: old.private,
+        by_user: old.by_user,
+        tags: old.tags,
+        result: old.result,
+        estimated: old.estimated,
+        units: old.units,
+        origins: old.origins,
         ..Shape::default()
     }
 }

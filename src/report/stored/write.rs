@@ -19,11 +19,13 @@ pub fn write_report(document: &Document) -> v2::Report {
     let aside = runs_set_aside(&document.log)
         .chain(document.systems.iter())
         .collect_vec();
+    let view = write_view(&document.view);
     let mut stored = v2::Report {
         perfdrop: v2::VERSION,
         title: document.title.clone(),
         note: document.note.clone(),
-        view: write_view(&document.view),
+        view: view.base,
+        more_view: view.more,
         roles: write_words(&document.rules.roles),
         renames: document.rules.renames.clone(),
         dropped: document.rules.dropped.iter().copied().collect(),
@@ -84,14 +86,19 @@ fn stored_records(run: &Run) -> Vec<&Record> {
 fn write_shape(run: &Run, records: &[&Record], spellings: &mut Map<Tag, Sym>) -> v2::Shape {
     let dimensions = stored_dimensions(run).collect_vec();
     let set_by = |author: SetBy| positions(&dimensions, |dimension| dimension.set_by == author);
-    let mut shape = v1::Shape {
+    let units = dimensions.iter().map(|dimension| dimension.unit).enumerate();
+    let mut shape = v2::Shape {
         kind: write_word(run.kind),
         dimensions: dimensions.iter().map(|dimension| dimension.key).collect(),
         private: positions(&dimensions, |dimension| dimension.private),
         by_user: set_by(SetBy::User),
         result: run.result.map(Sym::from),
         estimated: positions(records, |record| record.estimated),
-        ..v1::Shape::default()
+        by_names: set_by(SetBy::Names),
+        by_settings: set_by(SetBy::Settings),
+        dimension_units: units.filter(|(_, unit)| !unit.is_empty()).collect(),
+        spare: run.spare.len(),
+        ..v2::Shape::default()
     };
     let has_origins = records.iter().any(|record| !record.key.is_empty());
     for (at, record) in records.iter().enumerate() {
@@ -105,18 +112,7 @@ fn write_shape(run: &Run, records: &[&Record], spellings: &mut Map<Tag, Sym>) ->
             shape.origins.push((record.source, record.key));
         }
     }
-    v2::Shape {
-        base: shape,
-        by_names: set_by(SetBy::Names),
-        by_settings: set_by(SetBy::Settings),
-        dimension_units: dimensions
-            .iter()
-            .map(|dimension| dimension.unit)
-            .enumerate()
-            .filter(|(_, unit)| !unit.is_empty())
-            .collect(),
-        spare: run.spare.len(),
-    }
+    shape
 }
 
 fn stored_dimensions(run: &Run) -> impl Iterator<Item = &Dimension> {

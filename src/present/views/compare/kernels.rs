@@ -59,7 +59,7 @@ fn bar(row: &KernelChange, at: u32) -> Series {
 pub fn write(sheet: &mut Sheet<'_>, changes: &KernelChanges, number: usize) {
     let widget = Widget::Search {
         text: sheet.view.search.clone(),
-        hint: "a kernel".into(),
+        hint: "part of its name".into(),
         completions: Vec::new(),
     };
     sheet.controls(

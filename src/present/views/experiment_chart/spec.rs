@@ -19,8 +19,7 @@ use crate::{
 
 /// With more, labels at the points would hide the lines.
 const MOST_LABELLED_SERIES: usize = 6;
-/// With more, a bar is named in full, since its colour no longer tells.
-const MOST_COLOURED_BARS: usize = 10;
+
 /// No run has it as its id.
 const FRONT: u32 = u32::MAX;
 
@@ -154,20 +153,17 @@ impl Writer<'_> {
             repeats: spot.repeats.len(),
             run: Some(spot.run),
             emphasis,
+            rank: self.plotted.is_a_ranking().then_some(spot.rank),
             ..Point::default()
         }
     }
 
     fn label(&self, spot: &Spot) -> Sym {
-        let Plotted {
-            encoding,
-            series,
-            crowd,
-            ..
-        } = self.plotted;
+        let encoding = &self.plotted.encoding;
         match (encoding.mark, spot.load, encoding.swept.first()) {
-            (Mark::Bars, ..) if crowd.is_some() || series.len() > MOST_COLOURED_BARS || encoding.x.is_empty() => {
-                spot.name
+            (Mark::Bars, ..) if encoding.x.is_empty() => spot.name,
+            (Mark::Bars, ..) if self.plotted.is_a_ranking() => {
+                format!("{}, {}", self.x.describe(spot.at.x), spot.configuration).into()
             }
             (Mark::Bars, ..) => self.x.describe(spot.at.x).into(),
             (_, Some(load), Some(key)) if self.labels_loads() => self.experiment.short_level(*key, &load).into(),

@@ -111,7 +111,7 @@ async fn download(app: App, url: &str, name: &str) -> Result<Blob, Failure> {
     let length = response
         .headers()
         .get("content-length")?
-        .and_then(|length| length.parse::<f64>().ok());
+        .and_then(|length| length.parse::<u64>().ok());
     let reader = ReadableStreamDefaultReader::new(&body)?;
     let chunks = Array::new();
     let mut received = 0.0;
@@ -123,7 +123,9 @@ async fn download(app: App, url: &str, name: &str) -> Result<Blob, Failure> {
         received += f64::from(bytes.length());
         chunks.push(&chunk);
         // The length is that of what was sent, which may have been compressed.
-        let done = length.map(|length| received / length).filter(|done| *done <= 1.0);
+        let done = length
+            .map(|length| received / length as f64)
+            .filter(|done| *done <= 1.0);
         app.tell(
             format!("Downloading {name}: {}", format::quantity(received, unit::BYTES)),
             done,

@@ -67,7 +67,7 @@ fn shortcut(event: &ev::KeyboardEvent) -> Option<Request> {
     if !(event.ctrl_key() || event.meta_key()) || event.alt_key() {
         return None;
     }
-    match event.key().to_lowercase().as_str() {
+    match event.key().to_ascii_lowercase().as_str() {
         "z" if event.shift_key() => Some(Request::Redo),
         "z" => Some(Request::Undo),
         "y" if event.ctrl_key() => Some(Request::Redo),
