@@ -86,7 +86,8 @@ export async function timeClicks(paths, steps, repeats) {
     const found = verb === "sort" ? labelled("th button", what ?? "\\(m?s\\)") : labelled("button", `^${verb}\\b`);
     const control = /** @type {HTMLInputElement} */ (selector ? document.querySelector(selector) : found);
     const main = /** @type {HTMLElement} */ (document.querySelector("main"));
-    const answered = new Promise((shown) => {
+    const answered = new Promise((shown, failed) => {
+      setTimeout(failed, 10_000, new Error(`nothing came of ${step}`));
       new MutationObserver(() => main.ariaBusy === "false" && shown(0)).observe(main, { attributeFilter: ["aria-busy"] });
     });
     const start = performance.now();

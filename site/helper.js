@@ -12,7 +12,8 @@ addEventListener("message", async ({ data }) => {
   try {
     await ready;
     const results = await wasm_bindgen[name](...given);
-    postMessage(results, { transfer: results.map((bytes) => bytes.buffer) });
+    const transfer = results.filter((result) => result instanceof Uint8Array).map((bytes) => bytes.buffer);
+    postMessage(results, { transfer });
   } catch (error) {
     postMessage(String(error));
   }

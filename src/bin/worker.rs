@@ -8,7 +8,7 @@ pub async fn read(blobs: Array, inputs: Vec<u8>) -> Result<Array, JsError> {
 
 #[cfg(feature = "common-worker")]
 #[wasm_bindgen]
-pub fn handle(request: &[u8], attachment: &[u8]) -> Result<Array, JsError> {
+pub fn handle(request: &[u8], attachment: &[u8]) -> Result<Array, wasm_bindgen::JsValue> {
     perfdrop::web::worker::handle(request, attachment)
 }
 

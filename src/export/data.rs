@@ -15,7 +15,7 @@ keyed_enum!(Rows {
     #[default]
     Runs = "runs", "Runs";
     Records = "records", "Records";
-    Activities = "activities", "Kernels, calls and counters";
+    Activities = "activities", "Kernels and calls";
 });
 
 /// A table in which a run has many rows.

@@ -31,8 +31,26 @@ pub fn number(value: f64) -> String {
         }
     );
     let (whole, fraction) = text.split_at(text.find('.').unwrap_or(text.len()));
-    let groups: Vec<_> = whole.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
-    format!("{}{}{fraction}", if value < 0.0 { "−" } else { "" }, groups.join(","))
+    format!("{}{}{fraction}", if value < 0.0 { "−" } else { "" }, in_groups(whole))
+}
+
+pub fn whole(count: usize) -> String {
+    in_groups(&count.to_string())
+}
+
+fn in_groups(digits: &str) -> String {
+    digits
+        .as_bytes()
+        .rchunks(3)
+        .rev()
+        .map(String::from_utf8_lossy)
+        .join(",")
+}
+
+/// For progress, whose unit should not change as it goes.
+pub fn megabytes(bytes: f64) -> String {
+    let tenths = (bytes / 1e5).ceil() as usize;
+    format!("{}.{} MB", whole(tenths / 10), tenths % 10)
 }
 
 /// Without zeros at the end of a fraction, for axes and limits.
@@ -76,7 +94,7 @@ pub fn count(count: usize, noun: &str) -> String {
         true => "es",
         false => "s",
     };
-    format!("{} {noun}{ending}", number(count as f64))
+    format!("{} {noun}{ending}", whole(count))
 }
 
 /// `a, b and c`.
@@ -91,7 +109,7 @@ pub fn listed(items: &[String]) -> String {
 pub fn first_few(names: impl IntoIterator<Item = impl ToString>, all: usize, most: usize) -> String {
     let mut shown: Vec<String> = names.into_iter().take(most).map(|name| name.to_string()).collect();
     if all > shown.len() {
-        shown.push(format!("and {} more", number((all - shown.len()) as f64)));
+        shown.push(format!("and {} more", whole(all - shown.len())));
     }
     shown.join("; ")
 }

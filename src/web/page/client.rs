@@ -12,11 +12,13 @@ use futures::{
 };
 use js_sys::Uint8Array;
 use leptos::{prelude::*, task::spawn_local};
+use wasm_bindgen::JsCast;
+use web_sys::Blob;
 
 use super::{
     address::Step,
     app::App,
-    browser::{blob, pause},
+    browser::pause,
     helper::{Build, Helper},
     work::{self, Work},
 };
@@ -49,7 +51,7 @@ pub enum Purpose {
 /// A frame has been shown already, and arrives as `Reply::Done`.
 pub struct Answer {
     pub reply: Reply,
-    pub attachment: Uint8Array,
+    pub file: Option<Blob>,
 }
 
 struct Queued {
@@ -113,10 +115,7 @@ impl Job {
 
 impl Answer {
     fn of(reply: Reply) -> Self {
-        Self {
-            reply,
-            attachment: Uint8Array::new_with_length(0),
-        }
+        Self { reply, file: None }
     }
 }
 
@@ -175,8 +174,9 @@ async fn serve(app: App, engine: &mut Helper, job: Job, busy: Option<Busy>) -> R
     drop(busy);
     let mut encoded = None;
     if needs_encoding {
-        let file = call(engine, &Request::Encode, &Uint8Array::new_with_length(0)).await?;
-        encoded = blob(&file.attachment, "application/json").ok();
+        encoded = call(engine, &Request::Encode, &Uint8Array::new_with_length(0))
+            .await?
+            .file;
     }
     work::save(app, encoded);
     spawn_local(look_ahead(app));
@@ -188,9 +188,12 @@ async fn call(engine: &mut Helper, request: &Request, attachment: &Uint8Array) -
     let results = engine
         .call("handle", &Uint8Array::from(&request[..]), attachment, |_| ())
         .await?;
-    let [reply, attachment] = <[Uint8Array; 2]>::try_from(results).map_err(|_| "it gave no reply")?;
+    let reply: Uint8Array = results.get(0).unchecked_into();
     let reply = postcard::from_bytes(&reply.to_vec()).map_err(|error| error.to_string())?;
-    Ok(Answer { reply, attachment })
+    Ok(Answer {
+        reply,
+        file: results.get(1).dyn_into().ok(),
+    })
 }
 
 /// Returns whether the document must be encoded to be saved.

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use futures::{StreamExt, channel::mpsc};
-use js_sys::{Array, Promise, Uint8Array, WebAssembly};
+use js_sys::{Array, Promise, WebAssembly};
 use leptos::prelude::window;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, future_to_promise};
@@ -65,7 +65,7 @@ impl Helper {
         first: &JsValue,
         second: &JsValue,
         mut advance: impl FnMut(f64),
-    ) -> Result<Vec<Uint8Array>, String> {
+    ) -> Result<Array, String> {
         self.worker
             .post_message(&Array::of3(&name.into(), first, second))
             .map_err(|error| describe(&error))?;
@@ -73,7 +73,7 @@ impl Helper {
             let message = self.messages.next().await.unwrap_or_default();
             match (message.as_f64(), message.dyn_ref::<Array>()) {
                 (Some(bytes), _) => advance(bytes),
-                (_, Some(results)) => return Ok(results.iter().map(Uint8Array::unchecked_from_js).collect()),
+                (_, Some(results)) => return Ok(results.clone()),
                 (None, None) => return Err(describe(&message)),
             }
         }

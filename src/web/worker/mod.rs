@@ -1,4 +1,4 @@
-//! What a worker does for the page: it reads files, or it runs the engine. Each call returns some arrays of bytes.
+//! What a worker does for the page: it reads files, or it runs the engine.
 
 #[cfg(feature = "full-worker")]
 mod blocks;

@@ -19,7 +19,7 @@ use super::{
     tasks::{self, File, INTAKE},
 };
 use crate::{
-    model::{Input, unit},
+    model::Input,
     present::format,
     report::link,
     web::page::{
@@ -126,10 +126,7 @@ async fn download(app: App, url: &str, name: &str) -> Result<Blob, Failure> {
         let done = length
             .map(|length| received / length as f64)
             .filter(|done| *done <= 1.0);
-        app.tell(
-            format!("Downloading {name}: {}", format::quantity(received, unit::BYTES)),
-            done,
-        );
+        app.tell(format!("Downloading {name}: {}", format::megabytes(received)), done);
     }
 }
 

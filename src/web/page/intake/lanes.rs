@@ -4,11 +4,12 @@ use std::cell::RefCell;
 
 use js_sys::{Array, Uint8Array};
 use leptos::{prelude::*, task::spawn_local};
+use wasm_bindgen::JsCast;
 
 use super::tasks::{self, Amount, Batch, File, INTAKE};
 use crate::{
     engine::Request,
-    model::{Input, unit},
+    model::Input,
     present::format,
     web::page::{
         app::App,
@@ -18,7 +19,8 @@ use crate::{
 };
 
 const MOST_LANES: usize = 8;
-const MOST_IN_A_BATCH: usize = 48;
+/// Handing a file to a worker takes the page about a millisecond.
+const MOST_IN_A_BATCH: usize = 32;
 /// So many batches for each lane, so that none waits long for another.
 const BATCHES_A_LANE: usize = 4;
 /// Of more files, the sizes are not asked.
@@ -92,11 +94,11 @@ async fn read_batch(app: App, helper: &mut Option<Helper>, batch: &Batch) -> Res
         INTAKE.with_borrow_mut(|intake| intake.bytes.done += bytes);
         show_progress(app);
     };
-    let mut results = reader
+    let results = reader
         .call("read", &blobs, &Uint8Array::from(&inputs[..]), advance)
         .await?;
     *helper = (bytes_read <= WORN && batch.build == Build::Common).then_some(reader);
-    Ok(results.pop())
+    Ok(results.iter().next().map(Uint8Array::unchecked_from_js))
 }
 
 fn hand_over(app: App, batch: Batch, outcome: Result<Option<Uint8Array>, String>) {
@@ -137,14 +139,18 @@ fn unreadable(batch: &Batch, why: &str) -> Job {
 
 fn show_progress(app: App) {
     let (files, bytes) = INTAKE.with_borrow(|intake| (intake.files, intake.bytes));
-    let size = |bytes: f64| format::quantity(bytes, unit::BYTES);
+
     let Amount { done, all } = if bytes.all > 0.0 { bytes } else { files };
     let text = if bytes.all > 0.0 {
-        format!("Read {} of {}", size(done.min(all)), size(all))
+        format!(
+            "Read {} of {}",
+            format::megabytes(done.min(all)),
+            format::megabytes(all)
+        )
     } else {
         format!(
             "Read {} of {}",
-            format::number(done),
+            format::whole(done as usize),
             format::count(all as usize, "file")
         )
     };

@@ -57,7 +57,7 @@ pub fn bar(app: App, pickers: Pickers) -> impl IntoView {
 
 fn tab(app: App, page: Page) -> impl IntoView {
     let label = move || match page {
-        Page::Runs => format!("Runs ({})", format::number(app.frame.read().runs as f64)),
+        Page::Runs => format!("Runs ({})", format::whole(app.frame.read().runs)),
         _ => page.label().into(),
     };
     let current = move || (app.frame.read().place.page == page).then_some("page");

@@ -6,12 +6,12 @@ use crate::web::page::{app::App, intake};
 
 pub fn progress(app: App) -> impl IntoView {
     let is_under_way = Memo::new(move |_| app.progress.read().is_some());
-    let done = move || app.progress.read().as_ref().and_then(|progress| progress.done);
+    let percent = move || Some((app.progress.read().as_ref()?.done? * 100.0) as u32);
     let text = move || app.progress.get().map(|progress| progress.text);
     let bar = move || {
         view! {
             <div class="progress">
-                <progress aria-label="Progress" value=done></progress>
+                <progress aria-label="Progress" max="100" value=percent></progress>
                 <span>{text}</span>
                 <button on:click=move |_| intake::cancel(app)>"Cancel"</button>
             </div>

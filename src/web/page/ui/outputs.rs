@@ -2,6 +2,7 @@
 
 use leptos::{prelude::*, task::spawn_local};
 use wasm_bindgen::JsValue;
+use wasm_bindgen_futures::JsFuture;
 use web_sys::Blob;
 
 use crate::{
@@ -14,7 +15,7 @@ use crate::{
 
 struct File {
     name: String,
-    content: js_sys::Uint8Array,
+    content: Blob,
 }
 
 /// A file has room for all the detail.
@@ -35,7 +36,7 @@ async fn export(app: App, output: Output, sharing: Sharing) -> Option<File> {
             notices.into_iter().for_each(|notice| app.fail(notice));
             Some(File {
                 name,
-                content: answer.attachment,
+                content: answer.file?,
             })
         }
         Reply::Refused(why) => {
@@ -55,7 +56,7 @@ fn download(app: App, name: &str, content: Result<Blob, JsValue>) {
 pub fn save(app: App, output: Output, sharing: Sharing) {
     spawn_local(async move {
         if let Some(File { name, content }) = export(app, output, sharing).await {
-            download(app, &name, browser::blob(&content, "application/octet-stream"));
+            download(app, &name, Ok(content));
         }
     });
 }
@@ -71,7 +72,11 @@ pub fn save_as_png(app: App, chart: Output) {
 pub fn copy(app: App, output: Output) {
     spawn_local(async move {
         if let Some(File { content, .. }) = export(app, output, Sharing::default()).await {
-            let is_copied = browser::copy(&String::from_utf8_lossy(&content.to_vec())).await;
+            let text = JsFuture::from(content.text())
+                .await
+                .ok()
+                .and_then(|text| text.as_string());
+            let is_copied = browser::copy(&text.unwrap_or_default()).await;
             let news = if is_copied {
                 "The table is on the clipboard."
             } else {
