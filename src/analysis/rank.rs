@@ -10,7 +10,7 @@ use itertools::Itertools;
 use super::{Limit, guess};
 use crate::{
     experiment::{Design, Point, keys},
-    model::{Run, Sym, Tag},
+    model::{Map, Run, Sym, Tag},
 };
 
 /// Values count as their logarithm down to about here. Zero is then the best of a cost and the worst of a gain.
@@ -146,10 +146,11 @@ impl<'a> Ranking<'a> {
 
     /// `None` unless the passing entrants differ in their number of GPUs.
     pub fn per_gpu(&self, throughput: Tag) -> Option<PerGpu> {
+        let mut counter = GpuCounter::default();
         let counted = self
             .passing
             .iter()
-            .filter_map(|entrant| Some((entrant, gpu_count(&entrant.run)?)))
+            .filter_map(|entrant| Some((entrant, counter.count(&entrant.run)?)))
             .collect_vec();
         if counted.iter().map(|(_, gpus)| gpus).all_equal() {
             return None;
@@ -166,26 +167,42 @@ impl<'a> Ranking<'a> {
     }
 }
 
-/// As stated, or as the GPUs that were busy, or as the product of the parallel sizes.
-pub fn gpu_count(run: &Run) -> Option<f64> {
-    let number = |name: &str| {
-        let mut named = run
+#[derive(Default)]
+struct GpuCounter {
+    /// What each key is another name for, since all runs have the same few.
+    known: Map<Sym, Option<&'static str>>,
+}
+
+impl GpuCounter {
+    /// As stated, or as the GPUs that were busy, or as the product of the parallel sizes.
+    fn count(&mut self, run: &Run) -> Option<f64> {
+        let numbers = run
             .dimensions
             .iter()
-            .filter(|own| keys::numeric(keys::last_step(&own.key)).is_some_and(|known| known.name == name));
-        named
-            .find_map(|own| own.value.parse::<f64>().ok())
-            .filter(|count| *count >= 1.0)
-    };
-    let busy = || Some(super::derive::busy_gpus(run).len() as f64).filter(|count| *count > 0.0);
-    // With attention in data parallel, SGLang's replicas share the tensor-parallel GPUs.
-    let shares_gpus = run
-        .dimensions
-        .iter()
-        .chain(&run.spare)
-        .any(|own| own.key == "enable_dp_attention");
-    let sizes = [number("tp"), number("pp"), number("dp").filter(|_| !shares_gpus)];
-    number("gpus")
-        .or_else(busy)
-        .or_else(|| sizes.into_iter().flatten().reduce(|product, size| product * size))
+            .filter_map(|own| Some((self.name_of(own.key)?, own.value)))
+            .collect_vec();
+        let number = |wanted: &str| {
+            let mut named = numbers.iter().filter(|(name, _)| *name == wanted);
+            named
+                .find_map(|(_, value)| value.parse::<f64>().ok())
+                .filter(|count| *count >= 1.0)
+        };
+        let busy = || Some(super::derive::busy_gpus(run).len() as f64).filter(|count| *count > 0.0);
+        // With attention in data parallel, SGLang's replicas share the tensor-parallel GPUs.
+        let shares_gpus = || {
+            run.dimensions
+                .iter()
+                .chain(&run.spare)
+                .any(|own| own.key == "enable_dp_attention")
+        };
+        let sizes = [number("tp"), number("pp"), number("dp").filter(|_| !shares_gpus())];
+        number("gpus")
+            .or_else(busy)
+            .or_else(|| sizes.into_iter().flatten().reduce(|product, size| product * size))
+    }
+
+    fn name_of(&mut self, key: Sym) -> Option<&'static str> {
+        let look_up = || keys::numeric(keys::last_step(&key)).map(|known| known.name);
+        *self.known.entry(key).or_insert_with(look_up)
+    }
 }

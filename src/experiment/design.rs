@@ -88,13 +88,10 @@ impl<'a> Design<'a> {
     /// `short` and `long` are workloads by what they did to the prompts, whatever their dimension is called.
     fn sets_lengths(&self, key: Sym) -> bool {
         const LEAST_RATIO: f64 = 2.0;
-        let firsts = self.firsts();
-        let length = |members: &Vec<usize>| {
-            median(
-                &members.iter().map(|at| firsts[*at]).collect_vec(),
-                Tag::avg(metric::INPUT_SEQUENCE_LENGTH),
-            )
-        };
+        let tag = Tag::avg(metric::INPUT_SEQUENCE_LENGTH);
+        let mut firsts = self.firsts();
+        firsts.retain(|run| run.record(tag).is_some());
+        let length = |members: &Vec<usize>| median(&members.iter().map(|at| firsts[*at]).collect_vec(), tag);
         let levels = self.experiment.partition(&firsts, &[key]).members();
         let range = levels.iter().filter_map(length).minmax().into_option();
         range.is_some_and(|(shortest, longest)| longest > shortest * LEAST_RATIO)

@@ -88,6 +88,31 @@ fn shortened(text: &str) -> String {
     format!("{start}…{end}")
 }
 
+/// Words each level once, however many runs have it.
+struct Phrases<'e> {
+    experiment: &'e Experiment,
+    worded: Map<(Sym, Sym), Sym>,
+}
+
+impl<'e> Phrases<'e> {
+    fn new(experiment: &'e Experiment) -> Self {
+        Self {
+            experiment,
+            worded: Map::default(),
+        }
+    }
+
+    fn of(&mut self, key: Sym, level: Sym) -> &'static str {
+        let word = || self.experiment.phrase(key, &level).into();
+        self.worded.entry((key, level)).or_insert_with(word).as_str()
+    }
+
+    fn of_run(&mut self, run: &Run, keys: &[Sym]) -> impl Iterator<Item = &'static str> {
+        keys.iter()
+            .filter_map(|key| Some(self.of(*key, self.experiment.level(run, *key)?)))
+    }
+}
+
 /// A name for each run by its levels.
 pub fn by_levels(runs: &[&Run], factors: &[&Factor], experiment: &Experiment) -> Vec<String> {
     let keys_of = |role: Role| {
@@ -98,26 +123,28 @@ pub fn by_levels(runs: &[&Run], factors: &[&Factor], experiment: &Experiment) ->
             .collect_vec()
     };
     let loads = keys_of(Role::Load);
+    let mut phrases = Phrases::new(experiment);
     let mut names = configuration_parts(runs, &keys_of(Role::Configuration), experiment);
     let has_configurations = names.iter().any(|parts| !parts.is_empty());
     for (parts, run) in names.iter_mut().zip(runs) {
         if parts.is_empty() && has_configurations {
-            parts.push(DEFAULT_LEVEL.into());
+            parts.push(DEFAULT_LEVEL);
         }
         // Every run of a sweep says its load, even one that is alone in its series.
-        parts.extend(phrases(run, &loads, experiment));
+        parts.extend(phrases.of_run(run, &loads));
         if parts.is_empty() && !factors.is_empty() {
-            parts.push(DEFAULT_LEVEL.into());
+            parts.push(DEFAULT_LEVEL);
         }
     }
     names.iter().map(|parts| parts.join(", ")).collect()
 }
 
 /// Of many keys, each is named only where it tells apart runs that were alike so far.
-fn configuration_parts(runs: &[&Run], keys: &[Sym], experiment: &Experiment) -> Vec<Vec<String>> {
+fn configuration_parts(runs: &[&Run], keys: &[Sym], experiment: &Experiment) -> Vec<Vec<&'static str>> {
     const MOST_ALWAYS_NAMED: usize = 3;
     if keys.len() <= MOST_ALWAYS_NAMED {
-        return runs.iter().map(|run| phrases(run, keys, experiment)).collect();
+        let mut phrases = Phrases::new(experiment);
+        return runs.iter().map(|run| phrases.of_run(run, keys).collect()).collect();
     }
     let mut namer = Namer::new(Partition::join(runs.len(), []), experiment);
     for key in keys {
@@ -126,25 +153,19 @@ fn configuration_parts(runs: &[&Run], keys: &[Sym], experiment: &Experiment) -> 
     namer.parts
 }
 
-fn phrases(run: &Run, keys: &[Sym], experiment: &Experiment) -> Vec<String> {
-    keys.iter()
-        .filter_map(|key| Some(experiment.phrase(*key, &experiment.level(run, *key)?)))
-        .collect()
-}
-
 /// Builds up names, a key at a time.
 struct Namer<'e> {
-    experiment: &'e Experiment,
+    phrases: Phrases<'e>,
     /// The items that no part tells apart yet.
     alike: Partition,
-    parts: Vec<Vec<String>>,
+    parts: Vec<Vec<&'static str>>,
 }
 
 impl<'e> Namer<'e> {
     fn new(alike: Partition, experiment: &'e Experiment) -> Self {
         let parts = vec![Vec::new(); alike.classes.len()];
         Self {
-            experiment,
+            phrases: Phrases::new(experiment),
             alike,
             parts,
         }
@@ -165,7 +186,7 @@ impl<'e> Namer<'e> {
             .enumerate()
             .filter(|(at, _)| is_split[self.alike.classes[*at]])
         {
-            self.parts[at].extend(value.map(|value| self.experiment.phrase(key, &value)));
+            self.parts[at].extend(value.map(|value| self.phrases.of(key, value)));
         }
         self.alike = Partition::by(self.alike.classes.iter().zip(values));
     }
@@ -229,7 +250,8 @@ fn names_within_kind(runs: &[&Run], experiment: &Experiment) -> Vec<String> {
         }
     }
     let mut names = Vec::with_capacity(runs.len());
-    for ((run, class), mut parts) in runs.iter().zip(&repeats.classes).zip(namer.parts) {
+    for ((run, class), parts) in runs.iter().zip(&repeats.classes).zip(namer.parts) {
+        let mut parts = parts.into_iter().map(String::from).collect_vec();
         if !points[*class].is_empty() {
             parts.insert(0, points[*class].clone());
         } else if parts.is_empty() {

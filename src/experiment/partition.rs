@@ -4,6 +4,9 @@ use std::hash::Hash;
 
 use crate::model::{Map, Run, Set, Sym};
 
+/// So few keys are quickest looked up one by one in each run.
+pub const FEW_KEYS: usize = 12;
+
 /// A class for each item, numbered from 0 in order of first appearance.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Partition {
@@ -24,8 +27,20 @@ impl Partition {
 
     /// Runs that agree in all the keys share a class. `level` may make near values equal.
     pub fn of_runs(runs: &[&Run], keys: &[Sym], level: impl Fn(Sym, Sym) -> Sym) -> Self {
+        if !(1..=FEW_KEYS).contains(&keys.len()) {
+            return Self::by_keys_held(runs, keys, level);
+        }
+        let mut table = Vec::with_capacity(runs.len() * keys.len());
+        for run in runs {
+            table.extend(keys.iter().map(|key| Some(level(*key, run.get(*key)?))));
+        }
+        Self::by(table.chunks(keys.len()))
+    }
+
+    /// Only the keys that a run has are listed, so that many keys of one run each cost no more than a few.
+    fn by_keys_held(runs: &[&Run], keys: &[Sym], level: impl Fn(Sym, Sym) -> Sym) -> Self {
         let places: Set<Sym> = keys.iter().copied().collect();
-        // Only the keys that a run has are listed, so that many keys of one run each cost no more than a few.
+
         Self::by(runs.iter().map(|run| {
             let mut levels = Vec::new();
             for dimension in &run.dimensions {

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::{
     keys::{self, Meaning},
     names::is_hash,
-    partition::{Partition, varying_keys},
+    partition::{FEW_KEYS, Partition, varying_keys},
     rates,
 };
 use crate::model::{Dimension, Map, Role, Run, Set, SetBy, Sym, dimension};
@@ -109,10 +109,14 @@ impl Experiment {
 
     /// The keys of these roles whose value is not the same in all the runs.
     pub fn varying(&self, runs: &[&Run], roles: &[Role]) -> Vec<Sym> {
-        let varying: Set<Sym> = varying_keys(runs).into_iter().collect();
-        self.keys()
-            .filter(|key| roles.contains(&self.role(*key)) && varying.contains(key))
-            .collect()
+        let mut keys = self.keys().filter(|key| roles.contains(&self.role(*key))).collect_vec();
+        if keys.len() <= FEW_KEYS {
+            keys.retain(|key| !runs.iter().map(|run| run.get(*key)).all_equal());
+        } else {
+            let varying: Set<Sym> = varying_keys(runs).into_iter().collect();
+            keys.retain(|key| varying.contains(key));
+        }
+        keys
     }
 
     /// The keys that tell some of the runs apart: all that vary, but for provenance.

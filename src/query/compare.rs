@@ -19,7 +19,7 @@ use crate::{
 };
 
 const MOST_OFFERED_KEYS: usize = 12;
-const MOST_OFFERED_RUNS: usize = 100;
+const MOST_OFFERED_RUNS: usize = 50;
 const MOST_LARGEST: usize = 10;
 
 pub struct CompareAnswer<'a> {

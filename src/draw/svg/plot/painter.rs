@@ -12,10 +12,15 @@ use crate::{
         plan::Plan,
     },
     model::Set,
-    present::chart::{Chart, Emphasis, Point, Series, Stroke, Style},
+    present::chart::{Chart, Emphasis, Panel, Point, Series, Stroke, Style},
 };
 
 const MOST_LABELS: usize = 200;
+/// In a chart. More would only cover each other, and slow the page.
+const MOST_MARKERS: usize = 600;
+const GRAINS: [i32; 5] = [1, 5, 10, 20, 40];
+/// A line without markers needs only some places to point at.
+const LINE_GRAIN: i32 = 16;
 const BAND_OPACITY: f64 = 0.16;
 
 struct Painter<'p> {
@@ -26,6 +31,8 @@ struct Painter<'p> {
     crowd: usize,
     /// The cells of a grid that have a marker, so that a million points draw no more than the eye can tell apart.
     marked: Set<(At, Style)>,
+    /// The side of a cell, in pixels.
+    grain: i32,
     labels: Vec<Rect>,
     /// The top of the areas so far, for each of their points.
     floor: Vec<f64>,
@@ -39,6 +46,7 @@ pub fn paint(canvas: &mut Canvas, hits: &mut Vec<Hit>, frame: &Frame, Plan { cha
         hits,
         crowd,
         marked: Set::default(),
+        grain: grain(frame, panel, MOST_MARKERS / chart.panels.len()),
         labels: Vec::new(),
         floor: Vec::new(),
     };
@@ -51,6 +59,32 @@ pub fn paint(canvas: &mut Canvas, hits: &mut Vec<Hit>, frame: &Frame, Plan { cha
             _ => painter.points(pen, series, &points),
         });
     }
+}
+
+/// The finest grid in which the points fill no more cells than that.
+fn grain(frame: &Frame, panel: &Panel, most: usize) -> i32 {
+    let fits = |grain: &i32| {
+        let mut cells: Set<(At, Style)> = Set::default();
+        for series in panel
+            .series
+            .iter()
+            .filter(|series| !matches!(series.stroke, Stroke::Line | Stroke::Area | Stroke::Guide))
+        {
+            for point in &series.points {
+                let at = frame.at(point.at.x, point.at.y);
+                if frame.area.holds(at) && cells.insert((cell(at, *grain), series.style)) && cells.len() > most {
+                    return false;
+                }
+            }
+        }
+        true
+    };
+    let [finer @ .., coarsest] = GRAINS;
+    finer.into_iter().find(fits).unwrap_or(coarsest)
+}
+
+fn cell(at: At, grain: i32) -> At {
+    At::new(at.x / grain, at.y / grain)
 }
 
 impl Painter<'_> {
@@ -94,22 +128,17 @@ impl Painter<'_> {
         }
     }
 
-    /// The side of the cells in which one marker stands for all, in pixels.
-    fn grain(&self, stroke: Stroke) -> i32 {
-        match (stroke, self.crowd) {
-            (Stroke::Line, _) => 16,
-            (_, 3001..) => 10,
-            (_, 401..) => 5,
-            _ => 1,
-        }
-    }
-
     fn points(&mut self, pen: &mut Pen<'_>, series: &Series, points: &[&Point]) {
-        let grain = self.grain(series.stroke);
+        let grain = if series.stroke == Stroke::Line {
+            self.grain.max(LINE_GRAIN)
+        } else {
+            self.grain
+        };
+        let is_exact = grain == 1 && self.crowd <= MOST_MARKERS;
         for point in points {
             let at = self.at(point);
             let is_in_view = self.frame.area.grown(1).holds(at) || matches!(series.stroke, Stroke::Columns(_));
-            let is_new = grain == 1 || self.marked.insert((At::new(at.x / grain, at.y / grain), series.style));
+            let is_new = is_exact || self.marked.insert((cell(at, grain), series.style));
             if is_in_view && (is_new || point.emphasis == Emphasis::Ringed) {
                 let area = self.mark(pen, series, point, points.len());
                 self.label(pen, &point.label, at);
