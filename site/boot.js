@@ -12,9 +12,11 @@ async function start() {
 
 /** Private windows and plain HTTP have no service workers. The page then works online only. */
 async function keepOffline() {
-  await navigator.serviceWorker.register("offline.js");
-  const { active } = await navigator.serviceWorker.ready;
-  setTimeout(() => active?.postMessage("keep the rest"), REST_AFTER_MS);
+  const registration = await navigator.serviceWorker.register("offline.js");
+  await navigator.serviceWorker.ready;
+  // After a release, the worker that belongs to this page still waits behind the old one.
+  const newest = () => registration.installing ?? registration.waiting ?? registration.active;
+  setTimeout(() => newest()?.postMessage("keep the rest"), REST_AFTER_MS);
 }
 
 const notice = /** @type {HTMLElement} */ (document.getElementById("starting"));

@@ -1,4 +1,4 @@
-//! A table as CSV: its rows, names and units, with its numbers unrounded.
+//! A table as CSV: its rows, names and units. A column of one unit has its numbers unrounded.
 
 use crate::present::{Shown, Table, format::printable};
 

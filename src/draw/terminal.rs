@@ -3,7 +3,10 @@
 use comfy_table::{CellAlignment, LineStyle, presets::NOTHING};
 use itertools::Itertools;
 
-use crate::present::{Block, Table, format::printable};
+use crate::present::{
+    Block, Table,
+    format::{self, printable},
+};
 
 const HEADING_WIDTH: usize = 14;
 
@@ -43,7 +46,7 @@ fn lines(items: impl Iterator<Item = String>) -> String {
 fn table(table: &Table) -> String {
     let mut text = comfy_table::Table::new();
     text.load_style(NOTHING.header_separator(LineStyle::none().fill('-')));
-    text.set_header(table.headers.iter().map(|header| wrapped(&printable(&header.label))));
+    text.set_header(table.headers.iter().map(|header| heading(&header.label)));
     for row in table.rows.iter().chain(&table.totals) {
         text.add_row(row.cells.iter().map(|cell| printable(&cell.text)));
     }
@@ -56,13 +59,6 @@ fn table(table: &Table) -> String {
 }
 
 /// Long headings wrap, so that columns stay as narrow as their numbers.
-fn wrapped(label: &str) -> String {
-    let mut lines: Vec<String> = Vec::new();
-    for word in label.split(' ') {
-        match lines.last_mut() {
-            Some(line) if line.len() + word.len() < HEADING_WIDTH => *line = format!("{line} {word}"),
-            _ => lines.push(word.into()),
-        }
-    }
-    lines.join("\n")
+fn heading(label: &str) -> String {
+    format::wrapped(&printable(label), |line| line.len() <= HEADING_WIDTH).join("\n")
 }

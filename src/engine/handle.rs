@@ -127,6 +127,8 @@ impl Engine {
                 self.history = History::starting_at(document);
                 self.memory = Memory::default();
                 self.received.clear();
+                // Leave to send something private was given for the other work.
+                self.ticks.retain(|_, is_ticked| !*is_ticked);
                 Frame {
                     was_edited: false,
                     news: None,

@@ -1,4 +1,4 @@
-//! Files and links. Each comes from the same blocks as the screen, of the document as it may leave.
+//! Files and links. What is for sending comes from the document as it may leave; data for the user's own tools does not.
 
 use super::protocol::{Encoding, Output, Reply, Response, ShareSheet};
 use crate::{
@@ -78,6 +78,10 @@ fn write(document: &Document, output: &Output, wishes: &Wishes, notices: &mut Ve
         }
         Output::TableAsCsv(id) => File::new(id, "csv", csv::table(find_table(&blocks(document), id)?)),
         Output::ReportFile => File::new("report", "perfdrop.json", file::encode(&shared())),
+        Output::LinkAsFile => {
+            let shared = share::prepare(document, wishes, Form::Link).document;
+            File::new("report", "perfdrop.json", file::encode(&shared))
+        }
         Output::Html(style) => {
             let shared = shared();
             File::new("report", "html", html::file(&shared, &blocks(&shared), style))

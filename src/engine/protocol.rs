@@ -86,6 +86,8 @@ pub enum Output {
 
     // For other people.
     ReportFile,
+    /// A report file with just what a link would hold, and its dialog lists.
+    LinkAsFile,
     /// With the page's rules of style.
     Html(String),
     Markdown,
@@ -194,4 +196,14 @@ pub struct ShareSheet {
     pub has_detail: bool,
     pub has_profile: bool,
     pub has_own_keys: bool,
+}
+
+impl Sharing {
+    /// A file has room for all the detail.
+    pub fn for_file() -> Self {
+        Self {
+            detail: true,
+            ..Self::default()
+        }
+    }
 }

@@ -253,6 +253,18 @@ pub fn capitalised(phrase: &str) -> String {
         .unwrap_or_default()
 }
 
+/// In lines that each fit, unless one word does not.
+pub fn wrapped(text: &str, fits: impl Fn(&str) -> bool) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for word in text.split_whitespace() {
+        match lines.last_mut() {
+            Some(line) if fits(&format!("{line} {word}")) => *line = format!("{line} {word}"),
+            _ => lines.push(word.into()),
+        }
+    }
+    lines
+}
+
 /// At most `most` characters.
 pub fn clipped(text: &str, most: usize) -> String {
     let kept = most.saturating_sub(1);

@@ -12,7 +12,7 @@ use crate::{
     },
 };
 
-keyed_enum!(Sort {
+keyed_enum!(PieceSort {
     #[default]
     Private = "private", "Private";
     Remarks = "remarks", "Title, note and names of runs";
@@ -26,7 +26,7 @@ keyed_enum!(Sort {
 /// The pieces of one sort.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Pieces {
-    pub sort: Sort,
+    pub sort: PieceSort,
     pub tally: String,
     pub lines: Vec<PieceLine>,
     pub has_more: bool,
@@ -53,7 +53,7 @@ pub fn pieces(fates: &Map<Piece, Fate>, wanted: &str, most: usize) -> Vec<Pieces
                 .contains(&wanted)
     };
     let mut sorts = Vec::new();
-    for &sort in Sort::ALL {
+    for &sort in PieceSort::ALL {
         let own = fates
             .iter()
             .filter(|(piece, fate)| sort_of(**piece, **fate) == sort && is_wanted(**piece));
@@ -82,15 +82,15 @@ pub fn pieces(fates: &Map<Piece, Fate>, wanted: &str, most: usize) -> Vec<Pieces
     sorts
 }
 
-fn sort_of(piece: Piece, fate: Fate) -> Sort {
+fn sort_of(piece: Piece, fate: Fate) -> PieceSort {
     match piece.place {
-        _ if !fate.is_plain => Sort::Private,
-        Place::Remark => Sort::Remarks,
-        Place::Value(_) => Sort::Values,
-        Place::File => Sort::Files,
-        Place::Kernel(_) | Place::Range => Sort::Code,
-        Place::Key => Sort::Keys,
-        Place::Notice => Sort::Notices,
+        _ if !fate.is_plain => PieceSort::Private,
+        Place::Remark => PieceSort::Remarks,
+        Place::Value(_) => PieceSort::Values,
+        Place::File => PieceSort::Files,
+        Place::Kernel(_) | Place::Range => PieceSort::Code,
+        Place::Key => PieceSort::Keys,
+        Place::Notice => PieceSort::Notices,
     }
 }
 

@@ -174,11 +174,12 @@ impl<'a> Sheet<'a> {
         let mut legend = Vec::new();
         for series in entries {
             let is_hidden = hidden.contains(&series.key);
-            let toggled = all
-                .iter()
-                .copied()
-                .filter(|key| hidden.contains(key) != (*key == series.key))
-                .collect();
+            let mut toggled = hidden.clone();
+            if is_hidden {
+                toggled.retain(|key| *key != series.key);
+            } else {
+                toggled.push(series.key);
+            }
             let others = all.iter().copied().filter(|key| *key != series.key).collect();
             let (toggle, isolate) = (hide("toggle", series, toggled), hide("only", series, others));
             legend.push(Key {

@@ -53,15 +53,7 @@ impl<'a> Answer<'a> {
 
 fn of_table(overview: &Overview<'_>, mut tags: Set<Tag>) -> InView {
     let selection = &overview.selection;
-    let typed = selection.terms.iter().flat_map(|term| &term.condition);
-    tags.extend(
-        selection
-            .filters
-            .iter()
-            .chain(typed)
-            .filter_map(Condition::key)
-            .map(Tag::from),
-    );
+    tags.extend(selection.conditions().filter_map(Condition::key).map(Tag::from));
     // What is shown unasked is chosen by these.
     tags.extend(overview.telling_tags.iter().copied());
     InView {

@@ -16,7 +16,6 @@ const MOST_GPUS: usize = 16;
 pub struct Timelines {
     /// In milliseconds, with no zoom.
     pub span: f64,
-    pub is_zoomed: bool,
     /// The mean over the GPUs.
     pub overall: Option<Timeline>,
     /// Empty where there is only one.
@@ -37,7 +36,6 @@ impl Timelines {
         let own = |used: &GpuUse| (used.gpu, timeline(std::slice::from_ref(used), bins.clone(), span));
         Self {
             span,
-            is_zoomed: bins.len() < TIMELINE_BINS,
             overall: Some(timeline(gpus, bins.clone(), span)),
             by_gpu: gpus
                 .iter()

@@ -35,7 +35,11 @@ fn set(view: &mut View, setting: Setting) {
         Setting::ShowColumn { key, is_shown } => _ = view.columns.insert(key, is_shown),
         Setting::GroupBy(keys) => view.group_by = keys,
         Setting::Pivot(key) => view.pivot = key,
-        Setting::GroupMetric(tag) => view.metric = tag,
+        Setting::GroupMetric(tag) => {
+            // The chart's y follows it.
+            view.layout.windows.shift_remove(&Sym::new(MAIN_CHART));
+            view.metric = tag;
+        }
         Setting::Chart(chart) => {
             let id = Sym::new(MAIN_CHART);
             view.layout.windows.shift_remove(&id);

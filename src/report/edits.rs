@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Assignment, Document, Edit, Refusal, Scope, Selection};
 use crate::{
-    analysis::{Condition, find::Term},
+    analysis::Condition,
     experiment::{
         Pattern, Reach, Rules, is_matched_by,
         keys::{self, Meaning},
@@ -74,7 +74,7 @@ impl Document {
     /// It is no rule: a file that is dropped again is wanted again.
     fn remove(&mut self, scope: &Scope) {
         let ids = self.ids(scope);
-        self.view.layout.ticked.retain(|id| !ids.contains(id));
+        self.view.forget(&ids);
         self.edit(|runs| runs.retain(|run| !ids.contains(&run.id)));
     }
 
@@ -95,13 +95,7 @@ impl Document {
         if *scope == Scope::Shown {
             let selection = Selection::of(self);
             assignment.kind = Some(selection.kind);
-            assignment.conditions = selection.filters;
-            assignment.conditions.extend(
-                selection
-                    .terms
-                    .into_iter()
-                    .filter_map(|Term { condition, .. }| condition.ok()),
-            );
+            assignment.conditions = selection.conditions().cloned().collect();
         }
         self.edit(|runs| {
             for run in runs.iter_mut().filter(|run| ids.contains(&run.id)) {

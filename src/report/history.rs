@@ -1,7 +1,7 @@
 //! Undo and redo, to any depth.
 //!
-//! A step keeps its command, and the document before it. Each edit copies the runs, so all but the first and the latest
-//! steps let go of their document. It is made again when it is wanted, by applying the commands from the first on.
+//! A step keeps its command, and the document before it. Each edit copies the runs, so only the latest steps keep their
+//! document. An older one is made again when it is wanted, by applying the commands from the start on.
 
 use super::{Command, Document, Refusal, View};
 
@@ -10,6 +10,7 @@ const KEPT: usize = 8;
 
 #[derive(Default)]
 pub struct History {
+    start: Document,
     current: Document,
     done: Vec<Step>,
     /// The latest to be undone is last.
@@ -26,6 +27,7 @@ struct Step {
 impl History {
     pub fn starting_at(document: Document) -> Self {
         Self {
+            start: document.clone(),
             current: document,
             ..Self::default()
         }
@@ -57,7 +59,9 @@ impl History {
             self.replay();
         }
         let Some(mut step) = self.done.pop() else { return };
-        self.current = step.before.take().unwrap_or_default();
+        if let Some(before) = step.before.take() {
+            self.current = before;
+        }
         self.undone.push(step);
     }
 
@@ -77,18 +81,16 @@ impl History {
             view: before.view.clone(),
             before: Some(before),
         });
-        let spent = self.done.len().saturating_sub(KEPT + 1);
-        if spent > 0 {
-            self.done[spent].before = None;
+        if let Some(older) = self.done.iter_mut().nth_back(KEPT) {
+            older.before = None;
         }
         Ok(())
     }
 
     /// Takes every step again, so that the latest have their documents.
     fn replay(&mut self) {
-        let mut steps = std::mem::take(&mut self.done);
-        self.current = steps[0].before.take().unwrap_or_default();
-        for step in steps {
+        self.current = self.start.clone();
+        for step in std::mem::take(&mut self.done) {
             self.current.view = step.view;
             self.take_step(step.command).ok();
         }

@@ -66,47 +66,38 @@ impl Document {
     pub(super) fn add(&mut self, mut entries: Vec<Entry>) {
         // Workers finish in any order.
         entries.sort_by(|a, b| compare_paths(&a.path, &b.path));
-        let reports = entries
+        let mut reports = entries
             .extract_if(.., |entry| matches!(entry.outcome, Outcome::Report(_)))
             .collect_vec();
-        let is_one_report = self.runs.is_empty() && reports.len() == 1;
-        let mut settled = self.runs.len();
-        let first_new_id = assemble::next_id(&self.runs);
         let mut log = Vec::new();
-        let mut held = if reports.is_empty() {
-            Held::default()
-        } else {
-            Held::by(self)
-        };
-        for Entry { path, outcome } in reports {
-            let Outcome::Report(text) = outcome else { continue };
-            let fate = match decode(&text) {
-                Ok(document) if is_one_report => self.open(document),
-                Ok(document) => self.take_in(document, path, &mut held),
-                Err(error) => Fate::Failed(error.to_string()),
-            };
-            log.push(Logged { path, fate });
+
+        if self.runs.is_empty() && reports.len() == 1 {
+            log = read_each(mem::take(&mut reports), |document, _| self.open(document));
         }
-        if is_one_report {
-            settled = self.runs.len();
+        let settled = self.runs.len();
+        let first_new_id = assemble::next_id(&self.runs);
+        if !reports.is_empty() {
+            let mut held = Held::by(self);
+            log = read_each(reports, |document, path| self.take_in(document, path, &mut held));
         }
-        let has_files = !entries.is_empty();
-        if has_files {
-            log.extend(assemble::add(
-                Arc::make_mut(&mut self.runs),
-                Arc::make_mut(&mut self.systems),
-                entries,
-            ));
-        }
+        let files = self.add_files(entries);
         let has_grown = self.runs.len() > settled;
-        if has_grown || has_files && log.iter().any(|logged| matches!(logged.fate, Fate::Read { .. })) {
+        if has_grown || files.iter().any(|logged| matches!(logged.fate, Fate::Read { .. })) {
             self.reconsider(Reach::Everything);
         }
         if has_grown {
             self.assign_from(RunId(first_new_id));
             self.view.page = self.fitting_page();
         }
+        log.extend(files);
         self.log.push(log);
+    }
+
+    fn add_files(&mut self, entries: Vec<Entry>) -> Vec<Logged> {
+        if entries.is_empty() {
+            return Vec::new();
+        }
+        assemble::add(Arc::make_mut(&mut self.runs), Arc::make_mut(&mut self.systems), entries)
     }
 
     pub(super) fn read_anyway(&mut self, wanted: Option<Sym>) {
@@ -220,6 +211,20 @@ impl Document {
             own.push(Run { id: RunId(id), ..run });
         }
     }
+}
+
+fn read_each(reports: Vec<Entry>, mut take: impl FnMut(Document, Sym) -> Fate) -> Vec<Logged> {
+    let mut log = Vec::new();
+    for Entry { path, outcome } in reports {
+        if let Outcome::Report(text) = outcome {
+            let fate = match decode(&text) {
+                Ok(document) => take(document, path),
+                Err(error) => Fate::Failed(error.to_string()),
+            };
+            log.push(Logged { path, fate });
+        }
+    }
+    log
 }
 
 fn decode(text: &str) -> Result<Document, Error> {

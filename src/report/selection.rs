@@ -37,7 +37,7 @@ impl<'a> Selection<'a> {
             .map(|filter| Condition::parse(filter))
             .collect_vec();
         let terms = Self::terms(document);
-        let passing = match conditions(&filters, &terms) {
+        let passing = match to_meet(&filters, &terms) {
             Some(conditions) => document.runs.iter().filter(|run| meets_all(run, &conditions)).collect(),
             None => Vec::new(),
         };
@@ -57,6 +57,13 @@ impl<'a> Selection<'a> {
             return Vec::new();
         }
         document.with_vocabulary(|vocabulary| find::read(&document.view.find, vocabulary))
+    }
+
+    /// The filters, and then the terms of Find that were understood.
+    pub fn conditions(&self) -> impl Iterator<Item = &Condition> {
+        self.filters
+            .iter()
+            .chain(self.terms.iter().flat_map(|term| &term.condition))
     }
 
     /// Whether a run takes part in charts, rankings and comparisons.
@@ -87,7 +94,7 @@ impl Document {
 }
 
 /// `None` where a term is faulty. It then finds nothing, lest all the runs be taken for what it found.
-fn conditions(filters: &[Condition], terms: &[Term]) -> Option<Vec<Condition>> {
+fn to_meet(filters: &[Condition], terms: &[Term]) -> Option<Vec<Condition>> {
     let mut conditions = filters.to_vec();
     for term in terms {
         match &term.condition {

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     analysis::{Condition, Limit, compare::Thresholds, rank::Objective},
-    model::{Group, Kind, Map, RunId, Sym, Tag, keyed_enum},
+    model::{Group, Kind, Map, RunId, Set, Sym, Tag, keyed_enum},
 };
 
 /// The id of the chart that Runs and Sweep open with.
@@ -227,6 +227,17 @@ impl View {
             ..view.clone()
         };
         question(self) == question(other)
+    }
+
+    /// For runs that are removed, whose ids may be given to others.
+    pub(super) fn forget(&mut self, ids: &Set<RunId>) {
+        self.layout.ticked.retain(|id| !ids.contains(id));
+        self.sides
+            .retain(|side| !matches!(side, Side::Run(id) if ids.contains(id)));
+        self.run.take_if(|id| ids.contains(id));
+        if let Some(series) = self.layout.hidden.get_mut(&Sym::new(MAIN_CHART)) {
+            series.retain(|first| !ids.contains(&RunId(*first)));
+        }
     }
 
     /// Each dimension or tag that it draws, groups or compares by.

@@ -272,3 +272,24 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn of_too_many_panels_the_largest_are_kept() {
+    let small = (1..=13).map(|length| format!("{length},1"));
+    let large = (1..=4).map(|load| format!("99,{load}"));
+    let chart = experiment("input_length,concurrency", small.chain(large)).chart();
+    assert_eq!(chart.panels.last().unwrap().title, "input length 99");
+    assert!(chart.panels.len() == 12 && chart.note.contains("2 more panels left out"));
+}
+
+#[test]
+fn too_many_bars_for_colours_become_a_ranking() {
+    let mut tab = experiment(
+        "engine,gpu",
+        iproduct!(0..12, ["H100", "L4"]).map(|(engine, gpu)| format!("e{engine},{gpu}")),
+    );
+    tab.choose("Against", "gpu");
+    tab.choose("Mark", "Bars");
+    let titles = picture(&tab).hits.into_iter().map(|hit| hit.title).collect_vec();
+    assert_eq!(titles[..3], ["L4, e11", "H100, e11", "L4, e10"]);
+}

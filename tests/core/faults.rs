@@ -5,7 +5,7 @@ use perfdrop::{
     engine::{Encoding, Output, Request, Sharing},
     export::data::Rows,
     present::{chart::Stroke, import_log::ImportLog},
-    report::{Page, file},
+    report::{Page, Side, file},
 };
 use serde_json::{Value, json};
 
@@ -315,7 +315,7 @@ fn a_report_file_of_this_view_alone_holds_what_its_dialog_says() {
     tab.choose("Filter", "precision = fp8");
     assert!(tab.preview(view_only()).contents.contains("4 of 8 runs"));
     assert_eq!(
-        file::decode(tab.export_with(Output::ReportFile, view_only()).as_bytes())
+        file::decode(tab.export_with(Output::LinkAsFile, view_only()).as_bytes())
             .unwrap()
             .runs()
             .len(),
@@ -463,4 +463,37 @@ fn a_profiles_column_that_was_turned_to_a_metric_is_saved() {
     tab.press("Edit runs and columns");
     tab.choose("Turn a column", "pid: to a metric");
     assert!(value(&tab.reloaded().document().runs()[0], "pid").is_some());
+}
+
+#[test]
+fn this_view_alone_names_nothing_that_only_other_runs_have() {
+    let mut tab = on(
+        Page::Runs,
+        Tab::with_text("model,score\nnightingale,1.5\nwren,2.5\nlark,3.5\n"),
+    );
+    tab.enter("find", "model != nightingale");
+    assert!(!tab.link_text(view_only()).contains("nightingale"));
+    assert_eq!(last_cells(&Tab::with_link(&tab.link(view_only()))), last_cells(&tab));
+}
+
+#[test]
+fn a_later_run_does_not_take_the_place_of_a_removed_one_in_the_view() {
+    let mut tab = Tab::with_sample("two-profiles");
+    tab.press("Swap");
+    tab.go(Page::Runs);
+    tab.press("Select fused");
+    tab.press("Remove 1 ticked run");
+    assert_eq!(tab.document().view().sides, [Side::Run(tab.document().runs()[0].id)]);
+}
+
+#[test]
+fn the_tab_of_the_kind_in_view_keeps_its_filters() {
+    let mut tab = on(
+        Page::Runs,
+        Tab::with_files(&[files("samples/sweep"), files("samples/nvprof")].concat()),
+    );
+    tab.press("LLM serving");
+    tab.choose("Filter", "precision = fp8");
+    tab.press("LLM serving");
+    assert_eq!(tab.chips(), ["precision = fp8"]);
 }

@@ -39,6 +39,7 @@ test("each piece of text follows its own tick, also after the dialog was closed"
   await model.uncheck();
   await expect(model).toBeFocused();
   await expect(page.getByText("sent as “model 1”")).toBeVisible();
+  await expect.poll(() => page.evaluate(() => navigator.clipboard.readText())).toBe(await linkInDialog(page));
   await button(page, "Close").click();
   const other = await stranger(browser, await copyLink(page));
   await expect(other.locator("main")).toContainText("wren");

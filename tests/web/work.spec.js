@@ -1,5 +1,6 @@
 // Nothing that the user did is lost.
-import { answer, button, choose, expect, file, folder, heading, linkInDialog, pick, saving, stranger, test, type } from "./site.js";
+import { serve } from "../../scripts/serve.mjs";
+import { answer, button, choose, expect, file, folder, heading, linkInDialog, path, pick, saving, stranger, test, type } from "./site.js";
 
 const LIMIT = "Time to first token p99 under";
 const saved = (page) => page.locator(".saved li");
@@ -98,6 +99,20 @@ test("what was added to a link is still there after Back and Forward", async ({ 
   await saving(page);
   await page.reload();
   await hasRuns(page, 3);
+});
+
+test("an old visit to #src= returns to the work that was saved since", async ({ page, site }) => {
+  const host = await serve(path("samples"), { headers: { "access-control-allow-origin": "*" } });
+  site.allowed.push(host.url);
+  await page.goto(`${site.url}#src=${host.url}two-profiles/before.txt&src=${host.url}two-profiles/fused.txt`);
+  await removeRun(page, "fused");
+  await hasRuns(page, 1);
+  await saving(page);
+  await button(page, "New").click();
+  await expect(saved(page)).toHaveCount(1);
+  await page.evaluate(() => history.go(-2));
+  await hasRuns(page, 1);
+  host.close();
 });
 
 test("the import log returns with the runs", async ({ page }) => {

@@ -25,7 +25,7 @@ pub struct Picture {
     pub width: i32,
     pub height: i32,
     pub hits: Vec<Hit>,
-    pub(super) frames: Vec<Frame>,
+    pub(super) frames: Vec<PlotFrame>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -39,7 +39,7 @@ pub struct Hit {
 
 /// The inside of one panel's axes.
 #[derive(Clone)]
-pub struct Frame {
+pub struct PlotFrame {
     pub area: Rect,
     pub x: Ruler,
     pub y: Ruler,
@@ -97,7 +97,7 @@ impl Picture {
     }
 }
 
-impl Frame {
+impl PlotFrame {
     pub fn column(&self, x: f64) -> i32 {
         self.area.left + (self.x.place(x) * f64::from(self.area.width())).round() as i32
     }

@@ -8,7 +8,7 @@ use super::{
     panels::draw_into,
     picture::Picture,
 };
-use crate::present::chart::Chart;
+use crate::present::{chart::Chart, format};
 
 const WIDTH: i32 = 960;
 /// It grows where the panels need more, and shrinks around a few bars.
@@ -27,7 +27,7 @@ pub fn slide(chart: &Chart) -> String {
         pen.text(&title, At::new(MARGIN, MARGIN + 4), Align::Left, INK, Font::Title)
     });
     let top = legend(&mut picture.canvas, chart, MARGIN + 2 * LINE);
-    let note = wrapped(&chart.note, inner_width);
+    let note = format::wrapped(&chart.note, |line| text_width(line) <= inner_width);
     let below = note.len() as i32 * LINE + MARGIN / 2;
     draw_into(
         &mut picture,
@@ -88,15 +88,4 @@ fn legend(canvas: &mut Canvas, chart: &Chart, top: i32) -> i32 {
     } else {
         next.y + LINE
     }
-}
-
-fn wrapped(text: &str, width: i32) -> Vec<String> {
-    let mut lines: Vec<String> = Vec::new();
-    for word in text.split_whitespace() {
-        match lines.last_mut() {
-            Some(line) if text_width(line) + text_width(word) < width => *line = format!("{line} {word}"),
-            _ => lines.push(word.into()),
-        }
-    }
-    lines
 }

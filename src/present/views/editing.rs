@@ -55,7 +55,7 @@ pub fn write(sheet: &mut Sheet<'_>, overview: &Overview<'_>) {
     let assignments = sheet.document.assignments().iter().enumerate();
     let chip = |(at, assignment): (usize, &Assignment)| {
         Control::new(
-            &format!("assignment-{at}"),
+            &format!("assignment-{at}-{}-{}", assignment.key, assignment.value),
             &describe(assignment, overview),
             Widget::Chip,
             Edit::ForgetAssignment(at),

@@ -11,7 +11,7 @@ use crate::{
     model::{Kind, Level},
     present::{Action, Block, Completion, Control, Field, Widget, control::Choice, format, sheet::Sheet},
     query::Overview,
-    report::{Look, Setting},
+    report::{Command, Look, Setting},
 };
 
 const MOST_VALUES_NAMED: usize = 6;
@@ -20,10 +20,19 @@ const MOST_VALUES_NAMED: usize = 6;
 pub fn write_kinds(sheet: &mut Sheet<'_>, overview: &Overview<'_>) {
     let tab = |(&kind, &runs): (&Kind, &usize)| {
         let label = format!("{} ({})", kind.label(), format::number(runs as f64));
-        let widget = Widget::Tab {
-            is_chosen: kind == overview.selection.kind,
+        let is_chosen = kind == overview.selection.kind;
+        // Another kind starts the view afresh.
+        let command: Command = if is_chosen {
+            Look::Go(sheet.view.place()).into()
+        } else {
+            Setting::Kind(kind).into()
         };
-        Control::new(&format!("kind-{}", kind.key()), &label, widget, Setting::Kind(kind))
+        Control::new(
+            &format!("kind-{}", kind.key()),
+            &label,
+            Widget::Tab { is_chosen },
+            command,
+        )
     };
     if overview.kinds.len() > 1 {
         sheet.controls("kinds", overview.kinds.iter().map(tab).collect());
@@ -132,7 +141,7 @@ fn chips(sheet: &Sheet<'_>, overview: &Overview<'_>) -> Vec<Control> {
             rest.replace_range(term.span.clone(), "");
             let rest = rest.trim_matches([' ', ',']).to_owned();
             chips.push(Control::new(
-                &format!("term-{at}"),
+                &format!("term-{at}-{condition}"),
                 &describe(condition, overview),
                 Widget::Chip,
                 Look::Find(rest),
@@ -144,12 +153,9 @@ fn chips(sheet: &Sheet<'_>, overview: &Overview<'_>) -> Vec<Control> {
 
 /// For a reader who sees no chips. It is empty with no filter in force.
 fn in_words(overview: &Overview<'_>) -> String {
-    let selection = &overview.selection;
-    let typed = selection.terms.iter().flat_map(|term| &term.condition);
-    let conditions = selection
-        .filters
-        .iter()
-        .chain(typed)
+    let conditions = overview
+        .selection
+        .conditions()
         .map(|condition| describe(condition, overview))
         .join("; ");
     if conditions.is_empty() {

@@ -68,11 +68,11 @@ impl Encoding {
             swept,
             dated_by,
         };
-        encoding.facets = match choice.facet {
-            Facet::By(key) if key != x => vec![key],
-            Facet::None => Vec::new(),
-            Facet::By(_) | Facet::Usual => encoding.usual_facets(overview, &workloads),
-        };
+        match choice.facet {
+            Facet::By(key) if key != x => encoding.facets = vec![key],
+            Facet::None => {}
+            Facet::By(_) | Facet::Usual => encoding.set_usual_facets(overview, &workloads),
+        }
         encoding.mark = match choice.mark {
             Some(Mark::Bars | Mark::Heat) | None if is_a_metric && encoding.along.is_empty() => Mark::Dots,
             Some(Mark::Bars | Mark::Heat) | None if is_a_metric => Mark::Lines,
@@ -99,15 +99,14 @@ impl Encoding {
     }
 
     /// A panel for each workload. Where that leaves too many lines, a setting with few levels parts them further.
-    fn usual_facets(&mut self, overview: &Overview<'_>, workloads: &[&Factor]) -> Vec<Sym> {
+    fn set_usual_facets(&mut self, overview: &Overview<'_>, workloads: &[&Factor]) {
         let is_free = |key: Sym| !self.along.contains(&key) && self.colour != Some(key);
         let workloads = workloads.iter().filter(|factor| is_free(factor.key)).collect_vec();
         let panels = workloads
             .iter()
             .map(|factor| factor.levels.len())
             .fold(1, usize::saturating_mul);
-        let mut facets = workloads.iter().map(|factor| factor.key).collect_vec();
-        self.facets.clone_from(&facets);
+        self.facets = workloads.iter().map(|factor| factor.key).collect();
         if self.series_count(overview) > FEW {
             let across = self.across(overview);
             let fitting = across.iter().filter(|factor| {
@@ -116,9 +115,8 @@ impl Encoding {
             let parting = fitting
                 .min_by_key(|factor| factor.levels.len())
                 .filter(|_| across.len() > 1);
-            facets.extend(parting.map(|factor| factor.key));
+            self.facets.extend(parting.map(|factor| factor.key));
         }
-        facets
     }
 
     fn usual_mark(&self, overview: &Overview<'_>) -> Mark {

@@ -1,5 +1,7 @@
 //! Each configuration at each load, in its place on the chart.
 
+use std::cmp::Reverse;
+
 use itertools::Itertools;
 
 use super::{
@@ -86,9 +88,10 @@ impl Plotted {
             Mark::Bars | Mark::Heat => Placing::in_steps(encoding.x, overview),
             Mark::Lines | Mark::Dots => Placing::new(encoding.x, choice.x_spacing, overview),
         };
+        let is_log = choice.log_y && matches!(encoding.mark, Mark::Lines | Mark::Dots);
         let y = Placing::new(
             encoding.y,
-            if choice.log_y { Spacing::Log } else { Spacing::Linear },
+            if is_log { Spacing::Log } else { Spacing::Linear },
             overview,
         );
         let mut plotted = Self {
@@ -299,12 +302,16 @@ impl Plotted {
 
     fn trim(&mut self) {
         if self.panels.len() > MOST_PANELS {
-            let mut sizes = self.panels.iter().map(|panel| panel.spots().count()).collect_vec();
-            sizes.sort_unstable();
-            let smallest_kept = sizes[sizes.len() - MOST_PANELS];
-            self.panels_left_out = self.panels.len() - MOST_PANELS;
-            self.panels.retain(|panel| panel.spots().count() >= smallest_kept);
-            self.panels.truncate(MOST_PANELS);
+            let sizes = self.panels.iter().map(|panel| panel.spots().count()).collect_vec();
+            let mut by_size = (0..sizes.len()).collect_vec();
+            by_size.sort_by_cached_key(|at| Reverse(sizes[*at]));
+            let largest = &by_size[..MOST_PANELS];
+            let panels = std::mem::take(&mut self.panels).into_iter().enumerate();
+            self.panels = panels
+                .filter(|(at, _)| largest.contains(at))
+                .map(|(_, panel)| panel)
+                .collect();
+            self.panels_left_out = sizes.len() - MOST_PANELS;
         }
         if self.encoding.mark == Mark::Bars {
             let room = (MOST_BARS / self.panels.len().max(1)).max(FEWEST_BARS);

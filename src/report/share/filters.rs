@@ -43,18 +43,48 @@ pub fn redact_filters(document: &mut Document, original: &Document, scrubber: &m
     }
 }
 
+/// Once the runs outside the view are gone, a filter must not name what only they had.
+pub fn narrow_filters(document: &mut Document) {
+    let selection = Selection::of(document);
+    let is_in_a_run = |condition: &Condition| match condition {
+        Condition::Limit(_) => true,
+        Condition::Equals { key, value, .. } => {
+            let mut values = document.runs.iter().map(|run| run.get(*key).unwrap_or_default());
+            values.any(|own| own.eq_ignore_ascii_case(value))
+        }
+        Condition::Text(_) => document.runs.iter().any(|run| condition.holds(run)),
+    };
+    let has_loose_text = selection.terms.iter().any(|term| term.condition.is_err());
+    if !has_loose_text && selection.conditions().all(is_in_a_run) {
+        return;
+    }
+    let found = ids(&selection.passing);
+    let filters = selection.conditions().filter(|condition| is_in_a_run(condition));
+    document.view.filters = filters.map(Condition::to_string).collect();
+    document.view.find.clear();
+    if ids(&Selection::of(document).passing) != found {
+        mark(document, &found);
+    }
+}
+
 /// An assignment leaves only as it is. The runs that it has covered so far carry its value anyway.
 pub fn redact_assignments(document: &mut Document, original: &Document, scrubber: &mut Scrubber<'_>) {
-    let is_plain = |Assignment {
-                        conditions, key, value, ..
-                    }: &&Assignment| {
-        let is_set = value.is_empty() || original.runs.iter().any(|run| run.get(*key) == Some(*value));
-        is_set
-            && renamed_key(*key, scrubber) == *key
-            && renamed_value(*key, value, original.runs(), scrubber) == *value
-            && renamed_all(conditions, document, original, scrubber).as_ref() == Some(conditions)
-    };
-    document.assignments = original.assignments.iter().filter(is_plain).cloned().collect();
+    let plain = original
+        .assignments
+        .iter()
+        .filter(|assignment| is_plain(assignment, document, original, scrubber));
+    document.assignments = plain.cloned().collect();
+}
+
+fn is_plain(assignment: &Assignment, document: &Document, original: &Document, scrubber: &mut Scrubber<'_>) -> bool {
+    let Assignment {
+        conditions, key, value, ..
+    } = assignment;
+    let is_set = value.is_empty() || original.runs.iter().any(|run| run.get(*key) == Some(*value));
+    is_set
+        && renamed_key(*key, scrubber) == *key
+        && renamed_value(*key, value, original.runs(), scrubber) == *value
+        && renamed_all(conditions, document, original, scrubber).as_ref() == Some(conditions)
 }
 
 fn ids(runs: &[&Run]) -> Set<RunId> {

@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
-use super::view::sides_of;
+use super::{
+    filters::narrow_filters,
+    view::{redact_search, sides_of},
+};
 use crate::{
     model::{Detail, Run, RunId, Set, Tag, metric},
     report::{Document, Page},
@@ -34,6 +37,9 @@ pub fn keep_view(document: &mut Document, original: &Document, in_view: &InView)
         }
         runs.retain(|run| in_view.runs.contains(&run.id));
     });
+    document.assignments.clear();
+    narrow_filters(document);
+    redact_search(document);
 }
 
 /// A table of runs shows a few of each run's records, and none of its kernels.

@@ -79,7 +79,9 @@ pub fn prepare(original: &Document, wishes: &Wishes, form: Form) -> Shared {
         document.edit(|runs| lighten::lighten(runs));
     }
     let remaining = texts_of_runs(&mut document);
-    fates.retain(|_, fate| remaining.contains(&fate.sent) || !every_piece.contains(&fate.sent));
+    // The dialog lists nothing that only the runs and details which stay behind have.
+    let stays_behind = |text: &Sym| every_piece.contains(text) && !remaining.contains(text);
+    fates.retain(|_, fate| !stays_behind(&fate.sent));
     Shared { document, fates }
 }
 

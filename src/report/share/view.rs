@@ -17,9 +17,7 @@ pub fn keys_in_use(document: &Document) -> Vec<Sym> {
     let mut keys = document.view.clone().keys_mut().map(|key| *key).collect_vec();
     let added_columns = document.view.columns.iter().filter(|(_, is_shown)| **is_shown);
     keys.extend(added_columns.map(|(key, _)| *key));
-    let selection = Selection::of(document);
-    let found = selection.terms.iter().flat_map(|term| &term.condition);
-    keys.extend(selection.filters.iter().chain(found).filter_map(Condition::key));
+    keys.extend(Selection::of(document).conditions().filter_map(Condition::key));
     keys
 }
 
@@ -126,7 +124,7 @@ fn redact_layout(layout: &mut Layout, scrubber: &mut Scrubber<'_>) {
 }
 
 /// Text that finds a row which leaves is in that row, and so gives nothing away.
-fn redact_search(document: &mut Document) {
+pub fn redact_search(document: &mut Document) {
     let wanted = document.view.search.trim().to_lowercase();
     let mut rows = document
         .runs

@@ -11,8 +11,9 @@ use crate::{
 
 const MOST_SOURCES: usize = 100;
 
+/// An entry of the history.
 #[derive(Clone, PartialEq)]
-pub struct Entry {
+pub struct Visit {
     pub slot: String,
     pub place: Place,
 }
@@ -26,7 +27,7 @@ pub enum Target {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Step {
+pub enum Recording {
     /// Back returns to the entry before.
     Push,
     Replace,
@@ -59,26 +60,26 @@ pub fn target() -> Target {
 }
 
 /// `None` where the user has just navigated here.
-pub fn entry() -> Option<Entry> {
+pub fn visit() -> Option<Visit> {
     let state = window().history().ok()?.state().ok()?.as_string()?;
     let mut words = state.split(' ');
     let slot = words.next()?.into();
     let page = Page::from_key(words.next()?)?;
     let run = words.next().and_then(|id| id.parse().ok()).map(RunId);
-    Some(Entry {
+    Some(Visit {
         slot,
         place: Place { page, run },
     })
 }
 
 /// With no `address`, it stays as it is.
-pub fn write(Entry { slot, place }: &Entry, step: Step, address: Option<&str>) {
+pub fn write(Visit { slot, place }: &Visit, recording: Recording, address: Option<&str>) {
     let Ok(history) = window().history() else { return };
     let run = place.run.map(|id| id.0.to_string()).unwrap_or_default();
     let state = JsValue::from(format!("{slot} {} {run}", place.page.key()));
     // Safari refuses after a hundred in half a minute. Back then skips a place, and nothing else is lost.
-    match step {
-        Step::Push => history.push_state_with_url(&state, "", address).ok(),
-        Step::Replace => history.replace_state_with_url(&state, "", address).ok(),
+    match recording {
+        Recording::Push => history.push_state_with_url(&state, "", address).ok(),
+        Recording::Replace => history.replace_state_with_url(&state, "", address).ok(),
     };
 }

@@ -48,7 +48,7 @@ impl App {
         }
     }
 
-    pub fn tell(self, text: String, done: Option<f64>) {
+    pub fn show_progress(self, text: String, done: Option<f64>) {
         self.progress.set(Some(Progress { text, done }));
     }
 

@@ -16,7 +16,7 @@ use wasm_bindgen::JsCast;
 use web_sys::Blob;
 
 use super::{
-    address::Step,
+    address::Recording,
     app::App,
     browser::pause,
     helper::{Build, Helper},
@@ -160,7 +160,7 @@ pub fn start(app: App, gate: oneshot::Receiver<()>) {
 
 fn stopped(why: String) -> String {
     format!(
-        "perfdrop has stopped ({why}). It may be out of memory. Reload the page: your work is saved, up to the last change."
+        "perfdrop has stopped ({why}). It may be out of memory. Reload the page to return to your work as it was last saved."
     )
 }
 
@@ -199,10 +199,10 @@ async fn call(engine: &mut Helper, request: &Request, attachment: &Uint8Array) -
 /// Returns whether the document must be encoded to be saved.
 fn show(app: App, mut frame: Frame, purpose: Purpose) -> bool {
     let had_runs = app.frame.read_untracked().runs > 0;
-    let step = if had_runs && matches!(purpose, Purpose::Usual) {
-        Step::Push
+    let recording = if had_runs && matches!(purpose, Purpose::Usual) {
+        Recording::Push
     } else {
-        Step::Replace
+        Recording::Replace
     };
 
     match purpose {
@@ -211,7 +211,7 @@ fn show(app: App, mut frame: Frame, purpose: Purpose) -> bool {
         Purpose::Usual | Purpose::Returning | Purpose::Background => {}
     }
     let needs_encoding = work::note(&frame);
-    work::record_place(&frame, step);
+    work::record_place(&frame, recording);
     app.show(frame);
     needs_encoding
 }

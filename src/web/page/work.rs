@@ -2,7 +2,7 @@
 //!
 //! Only one tab writes a slot: that which holds its lock. Any other that opens it goes on in a copy.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 use js_sys::{Date, Function, Object, Promise, Reflect};
 use leptos::{prelude::*, task::spawn_local};
@@ -11,7 +11,7 @@ use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, Storage};
 
 use super::{
-    address::{self, Entry, Step, Target},
+    address::{self, Recording, Target, Visit},
     app::App,
     store::{self, Record},
 };
@@ -19,6 +19,8 @@ use crate::engine::Frame;
 
 /// Under this key, the tab remembers the slot that it wrote last.
 const LAST_SLOT: &str = "perfdrop.slot";
+/// Under this and a slot, it remembers its copy of that.
+const COPY_OF: &str = "perfdrop.copy.";
 
 #[derive(Default)]
 pub struct Work {
@@ -33,6 +35,8 @@ thread_local! {
     static WORK: RefCell<Work> = RefCell::default();
     /// The slots whose locks this tab holds.
     static OWN: RefCell<Vec<String>> = RefCell::default();
+/// How many writes to the store are under way.
+static WRITING: Cell<u32> = const { Cell::new(0) };
 }
 
 #[wasm_bindgen]
@@ -43,28 +47,46 @@ extern "C" {
 
 impl Work {
     pub fn fresh() -> Self {
-        Self::unsaved(js_sys::Math::random().to_string())
-    }
-
-    pub fn unsaved(slot: String) -> Self {
+        let slot = js_sys::Math::random().to_bits().to_string();
         let claimed = slot.clone();
         spawn_local(async move { _ = claim(&claimed).await });
         Self {
             slot,
-            is_kept: false,
-            file: None,
+            ..Self::default()
         }
     }
 
-    /// The record's own slot if no other tab has it open, and else a copy.
-    pub async fn resuming(Record { slot, file, .. }: Record) -> Self {
-        let slot = if claim(&slot).await { slot } else { Self::fresh().slot };
+    pub async fn unsaved(slot: String) -> Self {
         Self {
-            slot,
+            slot: own_or_copy(slot).await,
+            ..Self::default()
+        }
+    }
+
+    pub async fn resuming(Record { slot, file, .. }: Record) -> Self {
+        Self {
+            slot: own_or_copy(slot).await,
             is_kept: true,
             file: Some(file),
         }
     }
+}
+
+/// The slot itself if no other tab has it, and else another, to which this tab's history then leads.
+async fn own_or_copy(slot: String) -> String {
+    let key = format!("{COPY_OF}{slot}");
+    if claim(&slot).await {
+        tab_storage().and_then(|storage| storage.remove_item(&key).ok());
+        return slot;
+    }
+    let copy = Work::fresh().slot;
+    tab_storage().and_then(|storage| storage.set_item(&key, &copy).ok());
+    copy
+}
+
+pub fn latest_copy(slot: String) -> String {
+    let copy = tab_storage().and_then(|storage| storage.get_item(&format!("{COPY_OF}{slot}")).ok()?);
+    copy.map_or(slot, latest_copy)
 }
 
 /// Takes a slot's lock until the tab closes. Plain HTTP has no locks: a tab then owns only the slot that it wrote last.
@@ -123,18 +145,18 @@ pub fn note(frame: &Frame) -> bool {
 }
 
 /// Gives the frame's place its entry in the history. Once work is kept, a link in the address no longer describes it.
-pub fn record_place(frame: &Frame, step: Step) {
-    let entry = Entry {
+pub fn record_place(frame: &Frame, recording: Recording) {
+    let entry = Visit {
         slot: slot(),
         place: frame.place,
     };
-    let has_moved = address::entry().as_ref() != Some(&entry);
+    let has_moved = address::visit().as_ref() != Some(&entry);
     let loses_link = WORK.with_borrow(|work| work.is_kept) && !matches!(address::target(), Target::Nothing);
     // The first frame only follows the size of the window, and may come before any work is open.
     if !entry.slot.is_empty() && (has_moved || loses_link) {
         address::write(
             &entry,
-            if has_moved { step } else { Step::Replace },
+            if has_moved { recording } else { Recording::Replace },
             loses_link.then(address::base).as_deref(),
         );
     }
@@ -158,12 +180,14 @@ pub fn save(app: App, encoded: Option<Blob>) {
     });
     let Some(record) = record else { return };
     tab_storage().and_then(|storage| storage.set_item(LAST_SLOT, &record.slot).ok());
+    WRITING.update(|count| count + 1);
     spawn_local(async move {
         let written = if runs == 0 {
             store::delete(Some(&record.slot)).await
         } else {
             store::put(record).await
         };
+        WRITING.update(|count| count - 1);
         match written {
             Ok(()) if runs == 0 => list(app).await,
             Ok(()) => {}
@@ -172,6 +196,11 @@ pub fn save(app: App, encoded: Option<Blob>) {
             )),
         }
     });
+}
+
+/// Whether closing the tab now would lose a change.
+pub fn is_saving() -> bool {
+    WRITING.get() > 0 || WORK.with_borrow(|work| work.is_kept && work.file.is_none())
 }
 
 pub async fn list(app: App) {

@@ -5,7 +5,7 @@ use crate::{
         canvas::{Align, Canvas},
         geometry::{At, Rect, fitted, text_width},
         palette::{self, FAINT, GRID},
-        picture::Frame,
+        picture::PlotFrame,
         plan::Plan,
         ruler::{Reach, Room, Ruler},
     },
@@ -19,7 +19,7 @@ const BELOW: i32 = 44;
 const RIGHT: i32 = 12;
 const LEAST_LEFT: i32 = 40;
 
-pub fn frame(plan: &Plan<'_>) -> Frame {
+pub fn frame(plan: &Plan<'_>) -> PlotFrame {
     let Plan { chart, area, .. } = *plan;
     let (x_reach, y_reach) = match chart.zoom {
         Zoom::Window(Some(window)) => (Reach::Exactly(window.x), Reach::Exactly(window.y)),
@@ -61,7 +61,7 @@ pub fn frame(plan: &Plan<'_>) -> Frame {
             tick: 70,
         },
     );
-    Frame { area: inside, x, y }
+    PlotFrame { area: inside, x, y }
 }
 
 /// Of all panels, so that they line up.
@@ -102,7 +102,7 @@ fn with_rules(extent: Option<Extent>, chart: &Chart, along: Along) -> Option<Ext
 }
 
 /// `whole` is the panel's area, with its margins.
-pub fn draw(canvas: &mut Canvas, frame: &Frame, whole: Rect) {
+pub fn draw(canvas: &mut Canvas, frame: &PlotFrame, whole: Rect) {
     let Rect {
         left,
         top,
@@ -142,7 +142,7 @@ pub fn draw(canvas: &mut Canvas, frame: &Frame, whole: Rect) {
     });
 }
 
-pub fn draw_rules(canvas: &mut Canvas, frame: &Frame, chart: &Chart) {
+pub fn draw_rules(canvas: &mut Canvas, frame: &PlotFrame, chart: &Chart) {
     let Rect {
         left,
         top,

@@ -8,7 +8,7 @@ use crate::{
         geometry::{At, Rect, text_width},
         marks::{self, line_group, series_group},
         palette::{self, FAINT},
-        picture::{Frame, Hit},
+        picture::{Hit, PlotFrame},
         plan::Plan,
     },
     model::Set,
@@ -25,7 +25,7 @@ const BAND_OPACITY: f64 = 0.16;
 
 struct Painter<'p> {
     chart: &'p Chart,
-    frame: &'p Frame,
+    frame: &'p PlotFrame,
     hits: &'p mut Vec<Hit>,
     /// How many points the panel has.
     crowd: usize,
@@ -38,7 +38,7 @@ struct Painter<'p> {
     floor: Vec<f64>,
 }
 
-pub fn paint(canvas: &mut Canvas, hits: &mut Vec<Hit>, frame: &Frame, Plan { chart, panel, .. }: &Plan<'_>) {
+pub fn paint(canvas: &mut Canvas, hits: &mut Vec<Hit>, frame: &PlotFrame, Plan { chart, panel, .. }: &Plan<'_>) {
     let crowd = panel.series.iter().map(|series| series.points.len()).sum();
     let mut painter = Painter {
         chart,
@@ -62,7 +62,7 @@ pub fn paint(canvas: &mut Canvas, hits: &mut Vec<Hit>, frame: &Frame, Plan { cha
 }
 
 /// The finest grid in which the points fill no more cells than that.
-fn grain(frame: &Frame, panel: &Panel, most: usize) -> i32 {
+fn grain(frame: &PlotFrame, panel: &Panel, most: usize) -> i32 {
     let fits = |grain: &i32| {
         let mut cells: Set<(At, Style)> = Set::default();
         for series in panel

@@ -255,10 +255,12 @@ impl Writer<'_> {
 
     fn what_emphasis_means(&self) -> Option<String> {
         let lines = self.plotted.panels.iter().flat_map(|panel| &panel.lines);
-        let has_failing = lines.flat_map(|line| &line.spots).any(|spot| spot.is_failing);
+        let spots = lines.flat_map(|line| &line.spots);
+        let has_failing = spots.clone().any(|spot| spot.is_failing);
+        let has_winner = spots.map(|spot| Some(spot.run)).contains(&self.goal.winner);
         let meanings = match self.plotted.encoding.mark {
             Mark::Lines | Mark::Dots => [
-                self.goal.winner.map(|_| "The ring marks the best."),
+                has_winner.then_some("The ring marks the best."),
                 has_failing.then_some("Hollow points cannot win."),
             ],
             Mark::Bars | Mark::Heat => [None, has_failing.then_some("Pale ones cannot win.")],

@@ -73,7 +73,11 @@ pub fn write(sheet: &mut Sheet<'_>, answer: &RunAnswer<'_>) {
     }
     if sheet.is_live() && sheet.fold("edit-run", "Edit this run") {
         let mut controls = vec![editing::rename_field(run.id)];
-        controls.extend(editing::run_controls("run", &Scope::Only(vec![run.id]), "this run"));
+        controls.extend(editing::run_controls(
+            &format!("run-{}", run.id.0),
+            &Scope::Only(vec![run.id]),
+            "this run",
+        ));
         sheet.controls("editing", controls);
     }
 }

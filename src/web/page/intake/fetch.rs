@@ -66,9 +66,13 @@ pub fn fetch_sources(app: App, urls: Vec<String>, gate: oneshot::Sender<()>) {
             files.extend(fetch(app, &link::raw_address(url), url, &path).await);
         }
         drop(gate);
+        INTAKE.with_borrow_mut(|intake| intake.is_downloading = false);
         lanes::read(app, files);
     });
-    INTAKE.with_borrow_mut(|intake| intake.is_fetched = true);
+    INTAKE.with_borrow_mut(|intake| {
+        intake.is_fetched = true;
+        intake.is_downloading = true;
+    });
 }
 
 pub fn fetch_sample(app: App, name: &'static str) {
@@ -95,7 +99,7 @@ async fn fetch(app: App, url: &str, name: &str, path: &str) -> Option<File> {
 
 /// Without credentials or a referrer.
 async fn download(app: App, url: &str, name: &str) -> Result<Blob, Failure> {
-    app.tell(format!("Waiting for {name}"), None);
+    app.show_progress(format!("Waiting for {name}"), None);
     let connection = Connection(AbortController::new()?);
     let options = RequestInit::new();
     options.set_credentials(RequestCredentials::Omit);
@@ -126,7 +130,7 @@ async fn download(app: App, url: &str, name: &str) -> Result<Blob, Failure> {
         let done = length
             .map(|length| received / length as f64)
             .filter(|done| *done <= 1.0);
-        app.tell(format!("Downloading {name}: {}", format::megabytes(received)), done);
+        app.show_progress(format!("Downloading {name}: {}", format::megabytes(received)), done);
     }
 }
 

@@ -56,6 +56,9 @@ pub fn read(app: App, files: Vec<File>) {
             files: files.into(),
             build: Build::Common,
         }));
+        if intake.is_downloading {
+            return 0;
+        }
         let new_lanes = (most_lanes - intake.lanes).min(intake.queue.len());
         intake.lanes += new_lanes;
         new_lanes
@@ -63,7 +66,7 @@ pub fn read(app: App, files: Vec<File>) {
     for _ in 0..new_lanes {
         tasks::spawn(app, lane(app));
     }
-    show_progress(app);
+    update_progress(app);
 }
 
 async fn lane(app: App) {
@@ -92,7 +95,7 @@ async fn read_batch(app: App, helper: &mut Option<Helper>, batch: &Batch) -> Res
     let advance = |bytes: f64| {
         bytes_read += bytes;
         INTAKE.with_borrow_mut(|intake| intake.bytes.done += bytes);
-        show_progress(app);
+        update_progress(app);
     };
     let results = reader
         .call("read", &blobs, &Uint8Array::from(&inputs[..]), advance)
@@ -117,7 +120,7 @@ fn hand_over(app: App, batch: Batch, outcome: Result<Option<Uint8Array>, String>
     };
     drop(job.send(app));
     INTAKE.with_borrow_mut(|intake| intake.files.done += count as f64);
-    show_progress(app);
+    update_progress(app);
 }
 
 /// One by one.
@@ -137,7 +140,7 @@ fn unreadable(batch: &Batch, why: &str) -> Job {
     Job::new(Request::Unreadable { paths, why }, Purpose::Background)
 }
 
-fn show_progress(app: App) {
+fn update_progress(app: App) {
     let (files, bytes) = INTAKE.with_borrow(|intake| (intake.files, intake.bytes));
 
     let Amount { done, all } = if bytes.all > 0.0 { bytes } else { files };
@@ -154,5 +157,5 @@ fn show_progress(app: App) {
             format::count(all as usize, "file")
         )
     };
-    app.tell(text, Some(done / all.max(1.0)));
+    app.show_progress(text, Some(done / all.max(1.0)));
 }

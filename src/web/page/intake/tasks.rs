@@ -35,6 +35,8 @@ pub struct Intake {
     stoppers: Vec<AbortHandle>,
     /// All its files are those that the address names.
     pub is_fetched: bool,
+    /// Until those have arrived no reader starts, since that closes the network.
+    pub is_downloading: bool,
     pub queue: VecDeque<Batch>,
     pub lanes: usize,
     pub files: Amount,
@@ -60,7 +62,7 @@ pub fn spawn(app: App, task: impl Future<Output = ()> + 'static) {
     });
     if is_first {
         app.errors.set(Vec::new());
-        app.tell("Looking for files…".into(), None);
+        app.show_progress("Looking for files…".into(), None);
     }
     spawn_local(async move {
         if task.await.is_ok() {

@@ -9,7 +9,7 @@ use crate::{
     web::page::{
         app::App,
         client::{self, Job, Purpose},
-        intake,
+        intake, work,
     },
 };
 
@@ -40,6 +40,11 @@ pub fn listen(app: App, is_dragging: RwSignal<bool>) {
         {
             event.prevent_default();
             intake::transferred(app, &transfer);
+        }
+    });
+    window_event_listener(ev::beforeunload, |event| {
+        if work::is_saving() {
+            event.prevent_default();
         }
     });
     window_event_listener(ev::keydown, move |event| {

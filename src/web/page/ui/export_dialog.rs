@@ -15,15 +15,7 @@ use crate::{
 
 pub fn export_dialog(app: App) -> impl IntoView {
     dialog("Export", "", move || {
-        content(Preview::new(
-            app,
-            Form::File,
-            Sharing {
-                detail: true,
-                ..Sharing::default()
-            },
-        ))
-        .into_any()
+        content(Preview::new(app, Form::File, Sharing::for_file())).into_any()
     })
 }
 

@@ -81,7 +81,7 @@ pub fn figure(
             <div class="caption">
                 <h3>{title}</h3>
                 {tools.into_iter().map(|tool| control(app, tool)).collect_view()}
-                <button on:click=move |_| outputs::save(app, output(), Sharing::default())>"SVG"</button>
+                <button on:click=move |_| outputs::save(app, output(), Sharing::for_file())>"SVG"</button>
                 <button on:click=move |_| outputs::save_as_png(app, output())>"PNG"</button>
             </div>
             <div inner_html=legend on:pointerover=move |event| pointer.light(series_under(&event))></div>

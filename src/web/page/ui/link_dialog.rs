@@ -43,14 +43,11 @@ fn content(preview: Preview) -> impl IntoView {
             });
         });
     };
-    // The first link is copied unasked, as the button that opened the dialog says.
-    Effect::new(move |was_copied: Option<bool>| {
+    // Each link is copied unasked, or the clipboard would keep what the user has just unticked.
+    Effect::new(move || {
         copied.set("");
-        let is_there = url.read().is_some();
-        if is_there && was_copied != Some(true) {
-            copy();
-        }
-        is_there || was_copied == Some(true)
+        url.track();
+        copy();
     });
     let has_detail = preview.has(|sheet| sheet.has_detail);
     let detail_tick = move || {
@@ -71,7 +68,7 @@ fn content(preview: Preview) -> impl IntoView {
         {move || size(preview)}
         <div class="controls">
             <button class="primary" disabled=move || url.read().is_none() on:click=move |_| copy()>"Copy"</button>
-            {saver(preview, "Report file".into(), Output::ReportFile)}
+            {saver(preview, "Report file".into(), Output::LinkAsFile)}
             <span role="status">{copied}</span>
         </div>
     }

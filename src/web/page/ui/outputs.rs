@@ -18,19 +18,8 @@ struct File {
     content: Blob,
 }
 
-/// A file has room for all the detail.
 async fn export(app: App, output: Output, sharing: Sharing) -> Option<File> {
-    let answer = client::ask(
-        app,
-        Request::Export(
-            output,
-            Sharing {
-                detail: true,
-                ..sharing
-            },
-        ),
-    )
-    .await;
+    let answer = client::ask(app, Request::Export(output, sharing)).await;
     match answer.reply {
         Reply::File { name, notices } => {
             notices.into_iter().for_each(|notice| app.fail(notice));
@@ -63,7 +52,7 @@ pub fn save(app: App, output: Output, sharing: Sharing) {
 
 pub fn save_as_png(app: App, chart: Output) {
     spawn_local(async move {
-        if let Some(File { name, content }) = export(app, chart, Sharing::default()).await {
+        if let Some(File { name, content }) = export(app, chart, Sharing::for_file()).await {
             download(app, &name.replace(".svg", ".png"), browser::png(&content).await);
         }
     });
@@ -71,7 +60,7 @@ pub fn save_as_png(app: App, chart: Output) {
 
 pub fn copy(app: App, output: Output) {
     spawn_local(async move {
-        if let Some(File { content, .. }) = export(app, output, Sharing::default()).await {
+        if let Some(File { content, .. }) = export(app, output, Sharing::for_file()).await {
             let text = JsFuture::from(content.text())
                 .await
                 .ok()

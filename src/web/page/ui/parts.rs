@@ -86,7 +86,7 @@ fn table(app: App, id: String, title: String, rows: String, pager: String) -> im
             <div class="caption">
                 <h3>{title}</h3>
                 <button class="quiet" on:click=move |_| outputs::copy(app, Output::TableAsMarkdown(id.clone()))>"Copy as Markdown"</button>
-                <button class="quiet" on:click=move |_| outputs::save(app, as_csv.clone(), Sharing::default())>"CSV"</button>
+                <button class="quiet" on:click=move |_| outputs::save(app, as_csv.clone(), Sharing::for_file())>"CSV"</button>
             </div>
             <div class="scroll" tabindex="0" role="group" aria-label=label inner_html=rows></div>
             <div class="pager" inner_html=pager></div>

@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use super::dialog::{MORE_LINES, Preview};
 use crate::{
     engine::Request,
-    present::sharing::{PieceLine, Sort},
+    present::sharing::{PieceLine, PieceSort},
 };
 
 pub fn list(preview: Preview) -> impl IntoView {
@@ -14,11 +14,11 @@ pub fn list(preview: Preview) -> impl IntoView {
             <h3>"Text that leaves if it is ticked"</h3>
             <input type="search" aria-label="Find text" placeholder="Find" on:input=move |event| preview.wanted.set(event_target_value(&event)) />
         </div>
-        <div class="pieces">{Sort::ALL.iter().map(|sort| section(preview, *sort)).collect_view()}</div>
+        <div class="pieces">{PieceSort::ALL.iter().map(|sort| section(preview, *sort)).collect_view()}</div>
     }
 }
 
-fn section(preview: Preview, sort: Sort) -> impl IntoView {
+fn section(preview: Preview, sort: PieceSort) -> impl IntoView {
     let pieces = Memo::new(move |_| {
         preview
             .sheet
@@ -38,7 +38,7 @@ fn section(preview: Preview, sort: Sort) -> impl IntoView {
             .collect_view()
     };
     let has_more = move || pieces.read().as_ref().is_some_and(|pieces| pieces.has_more);
-    let is_open = Memo::new(move |_| sort == Sort::Private || !preview.wanted.read().is_empty());
+    let is_open = Memo::new(move |_| sort == PieceSort::Private || !preview.wanted.read().is_empty());
     view! {
         <details hidden=move || pieces.read().is_none() open=is_open>
             <summary><strong>{sort.label()}</strong>" "{move || pieces.get().map(|pieces| pieces.tally)}</summary>

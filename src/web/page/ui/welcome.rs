@@ -5,7 +5,13 @@ use leptos::{prelude::*, task::spawn_local};
 use super::bar::{Pickers, open};
 use crate::{
     import::{DESCRIPTIONS, Description},
-    web::page::{app::App, intake, navigation, store::Saved, work},
+    web::page::{
+        app::App,
+        intake,
+        navigation::{self, Resumed},
+        store::Saved,
+        work,
+    },
 };
 
 struct Sample {
@@ -71,16 +77,24 @@ fn saved(app: App) -> Option<impl IntoView> {
         let resume = move |_| {
             let slot = slot.get_value();
             spawn_local(async move {
-                if !navigation::resume(app, &slot).await {
+                if matches!(
+                    navigation::resume(app, &slot).await,
+                    Resumed::NotSaved | Resumed::Unknown
+                ) {
                     app.fail("That work is no longer saved in this browser.".into());
                     work::list(app).await;
                 }
             });
         };
+        let delete = move |_| {
+            if window().confirm_with_message("Delete this saved work?") == Ok(true) {
+                spawn_local(work::delete(app, Some(slot.get_value())));
+            }
+        };
         view! {
             <li>
                 <button class="link" on:click=resume>{label}</button>
-                <button class="quiet" on:click=move |_| spawn_local(work::delete(app, Some(slot.get_value())))>"Delete"</button>
+                <button class="quiet" on:click=delete>"Delete"</button>
             </li>
         }
     };
