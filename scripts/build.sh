@@ -11,8 +11,10 @@ build_wasm() {
   if [[ $(cat "$stage.digest" 2>/dev/null) != "$digest" ]]; then
     wasm-bindgen "$built" --target "$4" --no-typescript --out-dir "$stage" --out-name "$1"
     if has wasm-opt; then
-      # Like functions side by side, and neither merged nor much inlined, compress best.
+      # Like functions side by side, and neither merged nor much inlined, compress best. The lowest memory is the far end
+      # of the stack, so no data lies there.
       wasm-opt --flatten --rereloop "$5" --gufa "$5" --skip-pass=merge-similar-functions -ocimfs 30 -aimfs 3 --reorder-functions-by-name \
+        --low-memory-unused --zero-filled-memory \
         --enable-simd --enable-bulk-memory --enable-nontrapping-float-to-int --enable-reference-types \
         --enable-multivalue --enable-sign-ext "$stage/$1_bg.wasm" -o "$stage/$1_bg.wasm"
     fi

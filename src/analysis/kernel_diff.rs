@@ -89,7 +89,6 @@ pub fn diff(sides: &Sides<Vec<&Run>>) -> Vec<Row> {
         .iter()
         .filter(|row| uncut(&row.name).is_some())
         .map(|row| instance(&row.name))
-        .sorted_unstable()
         .collect();
     if !stems.is_empty() {
         // A cut can fall inside a word that `instance` would have rewritten, so a stem's last word is not compared.

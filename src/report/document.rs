@@ -84,11 +84,11 @@ impl Document {
 
     /// How many runs there are of each kind.
     pub fn kinds(&self) -> Map<Kind, usize> {
-        let mut kinds: Map<Kind, usize> = Map::default();
+        let mut kinds: Map<Kind, usize> = Kind::ALL.iter().map(|kind| (*kind, 0)).collect();
         for alike in self.runs.chunk_by(|a, b| a.kind == b.kind) {
             *kinds.entry(alike[0].kind).or_default() += alike.len();
         }
-        kinds.sort_unstable_keys();
+        kinds.retain(|_, runs| *runs > 0);
         kinds
     }
 

@@ -176,8 +176,14 @@ fn the_chart_of_an_experiment_is_at_most_three_clicks_away() {
             "vllm-accelerator-by-workload-by-rate",
             &[("Plot", "Time to first token p99")]
         ),
-        ""
+        "Time to first token p99 by request rate | long; medium; short | gpu; tpu"
     );
-    assert_eq!(chart_of("vllm-gpu-count-by-lengths-timestamped", &[]), "");
-    assert_eq!(chart_of("vllm-default-names-tagged-inside", &[]), "");
+    assert_eq!(
+        chart_of("sglang-speculative-variants", &[]),
+        "Output throughput by concurrency |  | baseline; eagle3; eagle3v2; eagle3v3; mtp; mtpv2"
+    );
+    assert_eq!(
+        chart_of("vllm-throughput-attention-by-model-by-tp", &[("Panels", "tp")]),
+        "Request throughput by model | tp 1; tp 2 | aiter; rocm; triton"
+    );
 }

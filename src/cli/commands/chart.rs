@@ -13,7 +13,7 @@ use crate::{
     },
     draw::svg,
     model::{Kind, Role, Sym},
-    present::{self, Block, Screen, format},
+    present::{self, Block, Screen, chart::Form, format},
     report::{ChartChoice, Document, Facet, Page, Selection, Setting, Spacing, share},
 };
 
@@ -48,6 +48,11 @@ pub fn run(options: &Chart) -> Result<Exit, Error> {
         .flat_map(Block::charts)
         .next()
         .ok_or_else(|| Error::said("These runs have nothing to chart."))?;
+    if (options.log_x || options.log_y) && chart.form != Form::Plot {
+        return Err(Error::said(
+            "Bars and heat maps have no logarithmic scale. Add --mark dots.",
+        ));
+    }
     output::send(loader.output, |out| out.write_all(svg::slide(chart).as_bytes()))?;
     Ok(exit)
 }

@@ -278,11 +278,11 @@ fn letter_key(letter: &str) -> &'static str {
 fn unify_case(field: &mut Field) {
     let distinct: Set<Sym> = field.values.iter().map(|(_, value)| *value).collect();
     // The last in order is that in lower case, whichever file came first.
-    let spellings: Map<String, Sym> = distinct
-        .iter()
-        .sorted_unstable()
-        .map(|value| (value.to_lowercase(), *value))
-        .collect();
+    let mut spellings: Map<String, Sym> = Map::default();
+    for &value in &distinct {
+        let spelling = spellings.entry(value.to_lowercase()).or_insert(value);
+        *spelling = value.max(*spelling);
+    }
     if spellings.len() < distinct.len() {
         for (_, value) in &mut field.values {
             *value = spellings[&value.to_lowercase()];

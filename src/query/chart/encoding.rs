@@ -8,7 +8,7 @@ use super::placing::{self, are_dates, numbers};
 use crate::{
     analysis::guess,
     experiment::{Factor, keys},
-    model::{Role, Sym, Tag, date},
+    model::{Role, Sym, Tag, date, key},
     query::{Overview, shape::Play},
     report::{ChartChoice, Document, Facet, Mark},
 };
@@ -177,13 +177,15 @@ fn usual_y(document: &Document, overview: &Overview<'_>) -> Option<Tag> {
         .or_else(|| overview.tags.keys().next().copied())
 }
 
-/// With no load: a setting that is a range of numbers, or else that with the most levels. Workloads come last.
+/// With no load: a setting that is a range of numbers, or the model, or else that with the most levels. Workloads come last.
 fn usual_x(overview: &Overview<'_>, choice: &ChartChoice, workloads: &[&Factor]) -> Option<Sym> {
     let is_free = |factor: &&Factor| choice.colour != Some(factor.key) && choice.facet != Facet::By(factor.key);
+    // What is compared for each model is then side by side.
+    let is_a_model = |factor: &Factor| keys::is(&factor.key, &key::MODEL) && factor.levels.len() <= MOST_HEAT_COLUMNS;
     let merit = |factor: &&Factor| {
         let is_a_range = factor.levels.len() > 2 && numbers(&factor.levels).is_some();
         let is_a_setting = workloads.iter().all(|workload| workload.key != factor.key);
-        (is_a_range, is_a_setting, factor.levels.len())
+        (is_a_range, is_a_setting, is_a_model(factor), factor.levels.len())
     };
     let factors = overview.shape.design.factors.iter().filter(is_free);
     factors.rev().max_by_key(merit).map(|factor| factor.key)

@@ -26,11 +26,9 @@ impl Shape {
 
     fn by(delimiter: u8, text: &str) -> Option<Self> {
         let widths = rows(text, delimiter).take(ROWS_TO_JUDGE_BY).map(|row| row.cells.len());
-        let (rows, width) = widths
-            .filter(|width| *width > 1)
-            .sorted_unstable()
-            .dedup_with_count()
-            .max()?;
+        let widths = widths.filter(|width| *width > 1).collect_vec();
+        let with_count = |width: &usize| (widths.iter().filter(|other| *other == width).count(), *width);
+        let (rows, width) = widths.iter().map(with_count).max()?;
         Some(Self { delimiter, width, rows })
     }
 
