@@ -70,11 +70,11 @@ test("a gzip trace has findings, and a timeline that zooms", async ({ page }) =>
   await choose(page, file("trace.json.gz", gzipSync(file("samples/pytorch/trace.json").buffer)));
   await expect(page.locator(".findings")).toContainText("GPU 0 is idle");
   const chart = page.locator(".zoomable");
-  const whole = await chart.locator("svg").innerHTML();
+  const whole = await chart.locator("svg").first().innerHTML();
   await drag(page, chart, 0.1, 0.14);
   await expect(chart).toContainText("Time since the first activity (µs)");
   await button(page, "Reset zoom").click();
-  await expect.poll(() => chart.locator("svg").innerHTML()).toBe(whole);
+  await expect.poll(() => chart.locator("svg").first().innerHTML()).toBe(whole);
 });
 
 test("a crashed worker costs only its file", async ({ page, context, site }) => {

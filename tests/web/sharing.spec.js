@@ -84,7 +84,7 @@ test("a table copies as Markdown, a chart saves as SVG and PNG, and print drops 
   expect([png.subarray(1, 4).toString(), png.readUInt32BE(16) / png.readUInt32BE(20)]).toEqual(["PNG", 16 / 9]);
   await page.emulateMedia({ media: "print" });
   await expect(page.getByLabel("Find")).toBeHidden();
-  await expect(page.locator(".plot svg")).toBeVisible();
+  await expect(page.locator(".plot svg").first()).toBeVisible();
 });
 
 test("#src= opens files from another host, and explains a failure", async ({ page, site }) => {
