@@ -31,6 +31,10 @@ impl Experiment {
         )
     }
 
+    pub fn phrase_or_default(&self, key: Sym, level: Option<Sym>) -> String {
+        level.map_or(DEFAULT_LEVEL.into(), |level| self.phrase(key, &level))
+    }
+
     /// A level with its unit, and without the many digits of a size in bytes or of a rate that was measured.
     pub fn short_level(&self, key: Sym, value: &str) -> String {
         let unit = if key == key::MESSAGE_SIZE {

@@ -11,7 +11,7 @@ use super::{
     listing::{Heading, Listing},
 };
 use crate::{
-    model::{Level, Notice, Sym},
+    model::{Level, Notice, Sym, unit},
     report::{Document, Layout, Look, View},
 };
 
@@ -261,7 +261,13 @@ impl<'a> Sheet<'a> {
         if !chart.x.label.is_empty() {
             listing.column(axis_heading(&chart.x), |datum| axis_cell(&chart.x, datum.point.at.x));
         }
-        listing.column(axis_heading(&chart.y), |datum| axis_cell(&chart.y, datum.point.at.y));
+        listing.column(axis_heading(&chart.y), |Datum { point, .. }| {
+            // A small change has fewer sure digits than the figures that it is of.
+            if chart.y.unit == unit::PERCENT && !point.caption.is_empty() {
+                return Cell::figure(format::change(point.at.y / 100.0), point.at.y);
+            }
+            axis_cell(&chart.y, point.at.y)
+        });
         self.table(&listing);
     }
 }

@@ -65,6 +65,7 @@ impl Columns {
     fn of(document: &Document, overview: &Overview<'_>) -> Self {
         let chosen = &document.view().columns;
         let is_shown = |key: Sym, is_usual: bool| chosen.get(&key).copied().unwrap_or(is_usual);
+        let is_in_a_run = |key: Sym| overview.selection.runs.iter().any(|run| run.get(key).is_some());
         let factors = usual_dimensions(overview);
         let mut usual = usual_metrics(overview);
         let mut further = usual.split_off(usual.len().min(MOST_METRICS));
@@ -74,7 +75,7 @@ impl Columns {
             dimensions: document
                 .experiment()
                 .keys()
-                .filter(|key| is_shown(*key, factors.contains(key)))
+                .filter(|key| is_shown(*key, factors.contains(key)) && is_in_a_run(*key))
                 .collect(),
             metrics: tags
                 .filter(|tag| is_shown((*tag).into(), usual.contains(tag)))

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::{Document, Selection, Side};
 use crate::{
     experiment::{
-        DEFAULT_LEVEL, Design, Factor,
+        Design, Factor,
         keys::{Meaning, is_listed},
     },
     model::{Role, Run},
@@ -35,8 +35,9 @@ impl Document {
     pub fn side_name(&self, side: Side) -> String {
         match side {
             Side::Run(id) => self.run(id).map(|run| run.name.to_string()).unwrap_or_default(),
-            Side::Set(_, level) if level.is_empty() => DEFAULT_LEVEL.into(),
-            Side::Set(key, level) => self.experiment.phrase(key, &level),
+            Side::Set(key, level) => self
+                .experiment
+                .phrase_or_default(key, Some(level).filter(|level| !level.is_empty())),
         }
     }
 

@@ -83,6 +83,11 @@ impl Encoding {
         Some(encoding)
     }
 
+    /// Whether a place or a colour shows the key already.
+    pub(super) fn shows(&self, key: Sym) -> bool {
+        self.along.contains(&key) || self.facets.contains(&key) || self.colour == Some(key)
+    }
+
     /// The factors that tell the series of one panel apart.
     fn across<'o>(&self, overview: &'o Overview<'_>) -> Vec<&'o Factor> {
         let factors = overview.shape.design.factors.iter();

@@ -6,15 +6,16 @@ use itertools::Itertools;
 
 use super::{
     encoding::{Encoding, FEW, MOST_LINES},
-    placing::{self, Placing},
+    keys::{Keys, SeriesKey},
+    panel::{Line, Panel, Spot},
+    placing::Placing,
 };
 use crate::{
     analysis::{direction, guess, sweep},
-    experiment::{DEFAULT_LEVEL, Experiment, Point, Series},
+    experiment::{Experiment, Point},
     model::{Direction, Map, Run, RunId, Set, Sym, Tag, dimension},
     query::{Overview, distribution::Xy},
     report::{Document, Extent, Mark, Spacing},
-    stats,
 };
 
 const MOST_PANELS: usize = 12;
@@ -38,45 +39,6 @@ pub struct Plotted {
     /// How many runs lack x or y.
     pub undrawn: usize,
     pub has_repeats: bool,
-}
-
-pub struct SeriesKey {
-    pub name: Sym,
-    /// One of its runs. That identifies it under any name.
-    pub first: RunId,
-    pub colour: usize,
-    pub shape: usize,
-}
-
-#[derive(Default)]
-pub struct Panel {
-    pub name: String,
-    pub lines: Vec<Line>,
-    /// The spots that no other beats on both axes, as steps: nothing between two was measured.
-    pub front: Vec<Xy>,
-}
-
-pub struct Line {
-    /// Its position among the series.
-    pub series: usize,
-    pub spots: Vec<Spot>,
-}
-
-/// A measured run, or the median of some repeats.
-pub struct Spot {
-    pub at: Xy,
-    /// From the lowest y of the repeats to the highest.
-    pub spread: Extent,
-    /// Where each run lies. It is empty for one run.
-    pub repeats: Vec<Xy>,
-    pub run: RunId,
-    pub name: Sym,
-    /// Its level of the main load.
-    pub load: Option<Sym>,
-    pub is_failing: bool,
-    /// In a ranking: the name of its configuration, and its place from the best on.
-    pub configuration: Sym,
-    pub rank: usize,
 }
 
 impl Plotted {
@@ -136,7 +98,11 @@ impl Plotted {
             MOST_LINES
         };
         self.crowd = Some(all.len()).filter(|count| *count > most);
-        let positions = self.make_keys(&all, overview);
+        let Keys { series, positions } = match self.crowd {
+            Some(_) => Keys::by_colour(&all, &self.encoding, overview),
+            None => Keys::apart(&all, &self.encoding, overview),
+        };
+        self.series = series;
         let mut panels: Map<Vec<Option<Sym>>, Map<usize, Vec<Spot>>> = Map::default();
         for (series, position) in all.iter().zip(positions) {
             for point in &series.points {
@@ -174,71 +140,6 @@ impl Plotted {
                 front: Vec::new(),
             });
         }
-    }
-
-    /// Gives the chart its series, and returns the position among them of each of the design's.
-    fn make_keys(&mut self, all: &[Series<'_, '_>], overview: &Overview<'_>) -> Vec<usize> {
-        let experiment = overview.selection.experiment;
-        let firsts = all.iter().map(|series| series.points[0].runs[0]).collect_vec();
-        let colour_levels = self
-            .encoding
-            .colour
-            .map(|key| placing::levels(key, overview))
-            .unwrap_or_default();
-        let level_of = |run: &Run| self.encoding.colour.and_then(|key| experiment.level(run, key));
-        let colour_of = |run: &Run| {
-            colour_levels
-                .iter()
-                .position(|level| *level == level_of(run))
-                .unwrap_or(0)
-        };
-        if self.crowd.is_some() {
-            let mut colours: Set<usize> = Set::default();
-            let mut positions = Vec::new();
-            for run in firsts {
-                let (position, is_new) = colours.insert_full(colour_of(run));
-                let name = self
-                    .encoding
-                    .colour
-                    .map(|key| phrase(key, level_of(run), experiment))
-                    .unwrap_or_default();
-                if is_new {
-                    self.series.push(SeriesKey {
-                        name: name.into(),
-                        first: run.id,
-                        colour: colour_of(run),
-                        shape: colour_of(run) / FEW,
-                    });
-                }
-                positions.push(position);
-            }
-            return positions;
-        }
-        let others = overview
-            .shape
-            .design
-            .factors
-            .iter()
-            .map(|factor| factor.key)
-            .filter(|key| !self.encoding.places(*key))
-            .collect_vec();
-        let mut shapes: Set<Vec<Option<Sym>>> = Set::default();
-        for (at, (series, run)) in all.iter().zip(firsts).enumerate() {
-            let (colour, shape) = match self.encoding.colour {
-                Some(_) => (
-                    colour_of(run),
-                    shapes.insert_full(run.values_of(&others)).0 + colour_of(run) / FEW,
-                ),
-                None => (at, at / FEW),
-            };
-            self.series.push(SeriesKey {
-                name: series.name.as_str().into(),
-                first: run.id,
-                colour,
-                shape,
-            });
-        }
-        (0..all.len()).collect()
     }
 
     /// One for the point, unless x tells its repeats apart, as their dates do.
@@ -296,7 +197,7 @@ impl Plotted {
             .facets
             .iter()
             .zip(levels)
-            .map(|(key, level)| phrase(*key, *level, experiment))
+            .map(|(key, level)| experiment.phrase_or_default(*key, *level))
             .join(", ")
     }
 
@@ -337,55 +238,4 @@ impl Plotted {
             }
         }
     }
-}
-
-impl Encoding {
-    /// Whether a place or a colour shows the key already.
-    fn places(&self, key: Sym) -> bool {
-        self.along.contains(&key) || self.facets.contains(&key) || self.colour == Some(key)
-    }
-}
-
-impl Panel {
-    fn spots(&self) -> impl Iterator<Item = &Spot> {
-        self.lines.iter().flat_map(|line| &line.spots)
-    }
-
-    /// Returns how many were left out.
-    fn keep_best(&mut self, room: usize, better: Direction) -> usize {
-        let all = self.spots().count();
-        let merit = |spot: &Spot| {
-            if better == Direction::Lower {
-                -spot.at.y
-            } else {
-                spot.at.y
-            }
-        };
-        let best = self.spots().k_largest_by(room, |a, b| merit(a).total_cmp(&merit(b)));
-        let kept: Set<RunId> = best.map(|spot| spot.run).collect();
-        for line in &mut self.lines {
-            line.spots.retain(|spot| kept.contains(&spot.run));
-            for spot in &mut line.spots {
-                spot.rank = kept.get_index_of(&spot.run).unwrap_or_default();
-            }
-        }
-        all - kept.len()
-    }
-}
-
-impl Spot {
-    fn pool(&mut self, repeats: Vec<Xy>, name: &str) {
-        let median = |values: Vec<f64>| stats::median(values).unwrap_or_default();
-        self.at = Xy {
-            x: median(repeats.iter().map(|at| at.x).collect()),
-            y: median(repeats.iter().map(|at| at.y).collect()),
-        };
-        self.spread = Extent::of(repeats.iter().map(|at| at.y)).unwrap_or(self.spread);
-        self.name = name.into();
-        self.repeats = repeats;
-    }
-}
-
-fn phrase(key: Sym, level: Option<Sym>, experiment: &Experiment) -> String {
-    level.map_or(DEFAULT_LEVEL.into(), |level| experiment.phrase(key, &level))
 }
