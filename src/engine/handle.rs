@@ -8,7 +8,7 @@ use super::{
 use crate::{
     model::{Entry, Outcome, Sym},
     present::{
-        self, Screen, format,
+        self, Screen, describe, format,
         import_log::{self, ImportLog},
         steps,
     },
@@ -199,11 +199,6 @@ impl Engine {
         let document = self.history.document();
         let before = std::mem::replace(&mut self.shown, document.clone());
         let blocks = present::write(document, self.memory.answer(document), Screen::PAGE);
-        let name = if document.title().is_empty() {
-            document.runs().first().map_or("", |run| &run.name)
-        } else {
-            document.title()
-        };
         Frame {
             parts: self.stage.show(blocks),
             place: document.view().place(),
@@ -215,7 +210,7 @@ impl Engine {
             log: (!document.log().is_copy_of(before.log())).then(|| ImportLog::of(document.log())),
             was_edited: !document.has_content_of(&before),
             view: file::encode_view(document.view()),
-            summary: format!("{name} ({})", format::count(document.runs().len(), "run")),
+            summary: describe::work(document),
             ..Frame::default()
         }
     }

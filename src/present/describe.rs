@@ -7,6 +7,7 @@ use crate::{
     experiment::{DEFAULT_LEVEL, Design, Experiment, Factor, Holes, keys},
     model::{Role, Run, Status},
     query::shape::{Part, Play, Shape},
+    report::Document,
 };
 
 const MOST_NAMED: usize = 3;
@@ -126,4 +127,15 @@ pub fn levels(part: &Part, experiment: &Experiment, room: usize) -> String {
         shown.push(format!("+{}", format::number((part.level_count - shown.len()) as f64)));
     }
     shown.join(", ")
+}
+
+/// By its title, or else by the first file or folder that was dropped.
+pub fn work(document: &Document) -> String {
+    let name = match document.runs() {
+        _ if !document.title().is_empty() => document.title(),
+        [] => "",
+        [first, ..] if first.path().is_empty() => &first.name,
+        [first, ..] => first.path().split('/').next().unwrap_or_default(),
+    };
+    format!("{name} ({})", count(document.runs().len(), "run"))
 }

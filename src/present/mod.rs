@@ -9,7 +9,7 @@ mod block;
 mod cell;
 pub mod chart;
 mod control;
-mod describe;
+pub mod describe;
 mod field;
 pub mod format;
 pub mod import_log;

@@ -20,7 +20,7 @@ pub enum Medium {
 impl Screen {
     pub const PAGE: Self = Self {
         medium: Medium::Page,
-        rows: 30,
+        rows: 25,
     };
     pub const DOCUMENT: Self = Self {
         medium: Medium::Document,

@@ -20,6 +20,8 @@ pub struct Sheet<'a> {
     pub view: &'a View,
     pub screen: Screen,
     pub blocks: Vec<Block>,
+    /// What a chart must say to be understood by itself, such as the filters in force.
+    pub conditions: String,
 }
 
 /// One of several parts of a view, of which the page shows one at a time.
@@ -38,6 +40,7 @@ impl<'a> Sheet<'a> {
             view: document.view(),
             screen,
             blocks: Vec::new(),
+            conditions: String::new(),
         }
     }
 
@@ -140,6 +143,7 @@ impl<'a> Sheet<'a> {
             self.add_legend(chart);
             self.add_tools(chart);
             note_undrawable(chart);
+            chart.note = format!("{} {}", self.conditions, chart.note).trim().into();
         }
         let tabled = charts
             .iter()

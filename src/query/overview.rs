@@ -46,14 +46,17 @@ impl<'a> Overview<'a> {
             .iter()
             .filter(|run| run.kind == selection.kind)
             .collect_vec();
-        let shape = Shape::of(selection.design(), &selection.runs, document.experiment());
+        let is_filtered = of_kind.len() != selection.runs.len();
+        let mut shape = Shape::of(selection.design(), &selection.runs, document.experiment());
+        // What a filter hides was measured.
+        shape.holes.take_if(|_| is_filtered);
         let headlines = headline::of_runs(&selection.runs, document.directions());
         let gain = sweep::default_gain(&counted, document.directions());
         let cost = sweep::default_cost(&counted);
-        let telling_keys = if of_kind.len() == selection.runs.len() {
-            shape.telling().map(|part| part.key).collect()
-        } else {
+        let telling_keys = if is_filtered {
             document.experiment().telling(&of_kind)
+        } else {
+            shape.telling().map(|part| part.key).collect()
         };
         let mut telling_tags = headlines.clone();
         telling_tags.extend([gain, cost, guess::own_results(&counted).next()].into_iter().flatten());

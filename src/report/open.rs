@@ -4,7 +4,7 @@ use std::{mem, sync::Arc};
 
 use itertools::Itertools;
 
-use super::{Document, Error, Page, Side, View, file, link};
+use super::{Document, Error, Page, Selection, Side, View, file, link};
 use crate::{
     experiment::{
         Reach, Rules,
@@ -88,9 +88,19 @@ impl Document {
         if has_grown {
             self.assign_from(RunId(first_new_id));
             self.view.page = self.fitting_page();
+            self.clear_filters_that_hide_all();
         }
         log.extend(files);
         self.log.push(log);
+    }
+
+    /// They were meant for other runs, and a drop should not open on an empty view.
+    fn clear_filters_that_hide_all(&mut self) {
+        let is_filtered = !self.view.find.is_empty() || !self.view.filters.is_empty();
+        if is_filtered && Selection::of(self).runs.is_empty() {
+            self.view.find.clear();
+            self.view.filters.clear();
+        }
     }
 
     fn add_files(&mut self, entries: Vec<Entry>) -> Vec<Logged> {

@@ -293,3 +293,25 @@ fn too_many_bars_for_colours_become_a_ranking() {
     let titles = picture(&tab).hits.into_iter().map(|hit| hit.title).collect_vec();
     assert_eq!(titles[..3], ["L4, e11", "H100, e11", "L4, e10"]);
 }
+
+#[test]
+fn a_saved_chart_says_its_filters_and_what_its_ring_is_the_best_of() {
+    let mut tab = Tab::with_sample("sweep");
+    tab.choose("Plot", "Time to first token p99");
+    tab.enter("find", "ttft p99 < 400");
+    let saved = tab.export(Output::Chart(MAIN_CHART.into()));
+    assert!(
+        saved.contains("Filtered by Time to first token p99 &lt; 400 ms. The ring marks the best output throughput."),
+        "{saved}"
+    );
+    assert!(!tab.export(Output::Markdown).contains("Not measured"));
+}
+
+#[test]
+fn a_metric_on_x_that_spans_decades_is_logarithmic_unless_the_user_objects() {
+    let mut tab = Tab::with_text("concurrency,request_throughput,request_latency_p99\n1,10,20\n8,50,40\n64,60,9000\n");
+    tab.press("Against latency");
+    assert_eq!(tab.chart().x.kind, AxisKind::Log);
+    tab.choose("X scale", "Linear");
+    assert_eq!(tab.chart().x.kind, AxisKind::FromZero);
+}

@@ -497,3 +497,17 @@ fn the_tab_of_the_kind_in_view_keeps_its_filters() {
     tab.press("LLM serving");
     assert_eq!(tab.chips(), ["precision = fp8"]);
 }
+
+#[test]
+fn saved_work_is_named_after_what_was_dropped() {
+    assert_eq!(Tab::with_sample("sweep").frame.summary, "sweep (8 runs)");
+}
+
+#[test]
+fn a_run_without_the_objective_has_no_rank() {
+    let tab = on(
+        Page::Sweep,
+        Tab::with_text("name,request_throughput,request_latency_p99\na,5,10\nb,,20\nc,7,30\n"),
+    );
+    assert!(tab.rows()[3].starts_with("b | no figure"), "{:?}", tab.rows());
+}

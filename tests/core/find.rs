@@ -87,6 +87,7 @@ fn a_faulty_term_finds_nothing_and_says_what_is_wrong() {
         ("ttft < fast", "“fast” is not a number"),
         ("ttft < 1,500", "no separators"),
         ("ttft < 5 W", "measured in ms"),
+        ("A100 or H100", "For either of two values"),
         ("ttft = 40", "compare it with < or >"),
         ("gpu = B200", "They have: A100; H100; H100 SXM."),
     ] {
@@ -114,6 +115,24 @@ fn names_and_values_are_completed() {
     );
     assert_eq!(completions("gpu = "), ["gpu = A100 ", "gpu = H100 ", "gpu = H100 SXM "]);
     assert_eq!(completions("gpu!=sx"), ["gpu!=H100 SXM "]);
+}
+
+#[test]
+fn the_last_step_of_a_dotted_name_will_do() {
+    let mut tab = Tab::with_text(
+        r#"[{"config": {"kv_quant": "fp8"}, "measured": {"score": 1.5}}, {"config": {"kv_quant": "fp16"}, "measured": {"score": 2.5}}]"#,
+    );
+    tab.go(Page::Runs);
+    tab.enter("find", "kv_quant=fp8 score < 2");
+    assert_eq!(tab.chips(), ["config.kv_quant = fp8", "measured.score < 2"]);
+}
+
+#[test]
+fn a_drop_does_not_open_on_a_view_that_an_old_find_has_emptied() {
+    let mut tab = finding("llama");
+    tab.drop_files(&files("samples/nvprof"));
+    tab.go(Page::Runs);
+    assert!(!tab.rows().is_empty());
 }
 
 #[test]

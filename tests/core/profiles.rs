@@ -165,3 +165,9 @@ fn ranges_without_kernels_are_not_taken_for_wrapped_rows() {
     let log = format!("{}\n==7== NVTX result:\n{}{}", summary(), range("load"), range("save"));
     assert_eq!(read(log).runs()[0].status.key(), "valid");
 }
+
+#[test]
+fn rocprofs_json_is_declined_by_name() {
+    let json = r#"{"rocprofiler-sdk-tool": [{"metadata": {"init_time": 1.5, "fini_time": 2.5}}]}"#;
+    assert!(failure("results.json", json).contains("--output-format csv"));
+}

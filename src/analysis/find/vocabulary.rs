@@ -77,6 +77,16 @@ impl Vocabulary<'_> {
                     .map(Subject::Metric)
             })
             .or_else(|| by_other_spelling().map(Subject::Dimension))
+            .or_else(|| self.by_last_step(&wanted))
+    }
+
+    /// `kv_quant` for `config.kv_quant`, unless another name ends so too.
+    fn by_last_step(&self, wanted: &str) -> Option<Subject> {
+        let metrics = self.tags.keys().copied().map(Subject::Metric);
+        let all = self.keys().map(Subject::Dimension).chain(metrics);
+        all.filter(|subject| snake_case(keys::last_step(&subject.key())) == wanted)
+            .exactly_one()
+            .ok()
     }
 
     /// `ttft_p99` or `p99_ttft`. With no statistic it is the mean, or else the median, or else the one that there is.

@@ -99,8 +99,13 @@ pub fn fitted(text: &str, width: i32) -> String {
         return text.into();
     }
     let room = f64::from(width) - character_width('…');
-    let start: String = within(text.chars(), room * 0.65).into_iter().collect();
-    let end: String = within(text.chars().rev(), room * 0.35).into_iter().rev().collect();
+    // One gap is enough.
+    let start_share = if text.contains('…') { 1.0 } else { 0.65 };
+    let start: String = within(text.chars(), room * start_share).into_iter().collect();
+    let end: String = within(text.chars().rev(), room * (1.0 - start_share))
+        .into_iter()
+        .rev()
+        .collect();
     format!("{start}…{end}")
 }
 

@@ -21,16 +21,23 @@ pub const FORMAT: Format = Format {
         reads: "Statistics, traces and counters of rocprof and rocprofv3, as CSV",
     },
     tools: &[TOOL],
-    forms: &[Form::Printed(Printed {
-        marks: MARKS,
-        programs: &[],
-        start: |input| {
-            Box::new(Rocprof {
-                file: input.file_name().into(),
-                tables: Vec::new(),
-            })
-        },
-    })],
+    forms: &[
+        Form::Printed(Printed {
+            marks: MARKS,
+            programs: &[],
+            start: |input| {
+                Box::new(Rocprof {
+                    file: input.file_name().into(),
+                    tables: Vec::new(),
+                })
+            },
+        }),
+        Form::object(&["rocprofiler-sdk-tool"], |_, _| {
+            Err(Refusal::Unrelated(
+                "This is rocprofv3's JSON, which is not read. Run it with --output-format csv.".into(),
+            ))
+        }),
+    ],
 };
 
 const TOOL: Tool = Tool {

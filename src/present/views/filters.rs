@@ -68,7 +68,8 @@ pub fn write(sheet: &mut Sheet<'_>, overview: &Overview<'_>) {
     sheet.controls("filters", controls);
     dimensions::write(sheet, &overview.shape);
     if !sheet.is_live() {
-        sheet.text(in_words(overview));
+        sheet.conditions = in_words(overview);
+        sheet.text(sheet.conditions.clone());
     }
     let mut warnings = selection
         .terms
@@ -207,8 +208,15 @@ fn complaint(term: &Term, overview: &Overview<'_>) -> Option<String> {
             let known = format::first_few(values, values.len(), MOST_VALUES_NAMED);
             is_unknown.then(|| format!("No run has {key} = {value}. They have: {known}."))
         }
+        Ok(Condition::Text(text)) if overview.selection.runs.is_empty() && is_logic(text) => Some(format!(
+            "“{text}” is looked for as text. For either of two values, type gpu=A100 gpu=H100. To leave one out, type gpu!=A100."
+        )),
         Ok(_) => None,
     }
+}
+
+fn is_logic(word: &str) -> bool {
+    matches!(word, "or" | "not" | "|" | "||") || word.starts_with(['-', '!'])
 }
 
 fn counted_though_not_valid(overview: &Overview<'_>) -> Option<String> {

@@ -80,13 +80,12 @@ pub fn write(sheet: &mut Sheet<'_>, overview: &Overview<'_>, grouping: &Grouping
                 .flat_map(|row| &row.cells)
                 .flatten()
                 .any(|cell| cell.shade.is_some());
-            (
-                "pivot",
-                format!(
-                    "Median {what} by {across}{}",
-                    if is_shaded { "; stronger shade is better" } else { "" }
-                ),
-            )
+            let shading = match grouping.kept_apart[..] {
+                _ if !is_shaded => "",
+                [] => "; stronger shade is better",
+                _ => "; stronger shade is better, within a workload",
+            };
+            ("pivot", format!("Median {what} by {across}{shading}"))
         }
         None => (
             "groups",
@@ -108,7 +107,7 @@ pub fn write(sheet: &mut Sheet<'_>, overview: &Overview<'_>, grouping: &Grouping
     match grouping.across {
         Some(across) => {
             for (at, column) in grouping.columns.iter().enumerate() {
-                let label = level(across, *column).unwrap_or("(none)".into());
+                let label = column.map_or("(none)".into(), |level| experiment.phrase(across, &level));
                 listing.column(figures.heading(&label), move |row| figures.shaded(row.cells[at]));
             }
         }

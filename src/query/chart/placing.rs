@@ -4,7 +4,7 @@ use crate::{
     experiment::Experiment,
     model::{Run, Set, Sym, Tag, date},
     query::Overview,
-    report::Spacing,
+    report::{Extent, Spacing},
 };
 
 pub struct Placing {
@@ -33,7 +33,7 @@ impl Placing {
                 key,
                 unit: found.unit,
                 scale: Scale::Metric(tag),
-                is_log,
+                is_log: is_log || spacing == Spacing::Usual && spans_decades(tag, overview),
             };
         }
         let levels = levels(key, overview);
@@ -107,4 +107,11 @@ pub fn are_dates(levels: &[Option<Sym>]) -> bool {
 /// Such as 1, 4, 16, 64, which would huddle at the left if they were drawn to scale.
 fn are_multiples(numbers: &[f64]) -> bool {
     numbers.array_windows().all(|[lower, higher]| *higher >= lower * 1.5)
+}
+
+/// Latency under overload is so far from the rest that a linear axis would show nothing else.
+fn spans_decades(tag: Tag, overview: &Overview<'_>) -> bool {
+    const LEAST_RATIO: f64 = 30.0;
+    let values = Extent::of(overview.counted.iter().filter_map(|run| run.value(tag)));
+    values.is_some_and(|Extent { low, high }| low > 0.0 && high > low * LEAST_RATIO)
 }

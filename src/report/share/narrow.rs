@@ -27,10 +27,11 @@ pub fn keep_view(document: &mut Document, original: &Document, in_view: &InView)
     } else {
         Vec::new()
     };
+    let is_narrowed = in_view.runs.len() < document.runs.len();
     document.edit(|runs| {
         for (run, original) in runs.iter_mut().zip(original.runs()) {
             // A name says what tells a run from all the others, and would change with fewer of them.
-            run.named = true;
+            run.named |= is_narrowed;
             if let Some(tags) = &in_view.tags {
                 keep_records(run, original, tags);
             }

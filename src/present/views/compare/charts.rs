@@ -46,10 +46,16 @@ pub fn of_changes(
                 verdict: summary.verdict,
             });
         }
+        let is_over_all = comparison.summaries.iter().all(|summary| summary.pairs == pairs);
+        let which = if is_over_all {
+            ""
+        } else {
+            ", or those of them that have the metric"
+        };
         return chart(
             &id,
             &title,
-            &format!("Geometric means over {}.", format::count(pairs, "pair")),
+            &format!("Geometric means over {}{which}.", format::count(pairs, "pair")),
             &bars,
         );
     }

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::{
-    analysis::Limit,
+    analysis::{Limit, rank::Objective},
     experiment::{DEFAULT_LEVEL, Experiment},
     model::{Direction, RunId, Sym},
     present::{
@@ -28,6 +28,7 @@ const FRONT: u32 = u32::MAX;
 pub struct Goal<'a> {
     pub limits: &'a [Limit],
     pub winner: Option<RunId>,
+    pub objectives: &'a [Objective],
 }
 
 struct Writer<'w> {
@@ -253,6 +254,21 @@ impl Writer<'_> {
         }
     }
 
+    fn what_the_ring_marks(&self) -> String {
+        let names = self
+            .goal
+            .objectives
+            .iter()
+            .map(|objective| format::inline(&format::label(objective.tag)))
+            .collect_vec();
+        let within = if self.goal.limits.is_empty() {
+            ""
+        } else {
+            " within the limits"
+        };
+        format!("The ring marks the best {}{within}.", format::listed(&names))
+    }
+
     fn what_emphasis_means(&self) -> Option<String> {
         let lines = self.plotted.panels.iter().flat_map(|panel| &panel.lines);
         let spots = lines.flat_map(|line| &line.spots);
@@ -260,10 +276,10 @@ impl Writer<'_> {
         let has_winner = spots.map(|spot| Some(spot.run)).contains(&self.goal.winner);
         let meanings = match self.plotted.encoding.mark {
             Mark::Lines | Mark::Dots => [
-                has_winner.then_some("The ring marks the best."),
-                has_failing.then_some("Hollow points cannot win."),
+                has_winner.then(|| self.what_the_ring_marks()),
+                has_failing.then(|| "Hollow points cannot win.".into()),
             ],
-            Mark::Bars | Mark::Heat => [None, has_failing.then_some("Pale ones cannot win.")],
+            Mark::Bars | Mark::Heat => [None, has_failing.then(|| "Pale ones cannot win.".into())],
         };
         Some(meanings.into_iter().flatten().join(" ")).filter(|text| !text.is_empty())
     }

@@ -38,6 +38,7 @@ pub fn write(sheet: &mut Sheet<'_>, answer: &SweepAnswer<'_>) {
             chart,
             &Goal {
                 limits: answer.limits,
+                objectives: &answer.objectives,
                 winner,
             },
         );

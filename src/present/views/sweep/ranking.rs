@@ -56,6 +56,9 @@ pub fn write(sheet: &mut Sheet<'_>, answer: &SweepAnswer<'_>) {
 /// Its place, or why it has none.
 fn standing(row: &Ranked<'_>) -> Cell {
     let text = match row.entrant.setback {
+        None if row.entrant.score.is_none() => {
+            return Cell::figure("no figure".into(), row.place as f64).toned(Tone::Muted);
+        }
         None => return Cell::count(row.place),
         Some(Setback::MostlyBroken) => "most repeats failed".into(),
         Some(Setback::Errors(percent)) => format!("{percent:.0}% errors"),
