@@ -12,7 +12,7 @@ addEventListener("message", async ({ data }) => {
   try {
     await ready;
     const results = await wasm_bindgen[name](...given);
-    const transfer = results.filter((result) => result instanceof Uint8Array).map((bytes) => bytes.buffer);
+    const transfer = results.flatMap((result) => (result instanceof Blob ? [] : [result.buffer]));
     postMessage(results, { transfer });
   } catch (error) {
     postMessage(String(error));
