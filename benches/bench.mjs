@@ -95,7 +95,7 @@ async function main() {
   if (isWanted("logs")) await logs();
   if (!isWanted("clicks")) return;
   const names = (/** @type {number} */ size) => generate("kernel-names", size).path;
-  console.log("10,000 runs, ms:", await timeClicks([generate("runs-csv", 10000).path], ["Runs", "sort", "Next", "find:m1", "find:", "tick", "select:group-by:model", "Run", "Compare", "Sweep", "sort", "select:filter:concurrency = 4", "Undo", "Runs", "select:x:model"], repeats));
+  console.log("10,000 runs, ms:", await timeClicks([generate("runs-csv", 10000).path], ["Run", "Runs", "sort", "Next", "find:m1", "find:", "tick", "select:group-by:model", "Compare", "Sweep", "sort", "select:filter:concurrency = 4", "Undo", "select:x:model"], repeats));
   console.log("50,000 names, ms:", await timeClicks([names(50000), names(49000)], ["Run", "sort", "sort:Name", "Next", "find:gemm", "find:", "merge", "Compare", "sort"], repeats));
 }
 

@@ -1,6 +1,7 @@
 // Stopwatches for the program and for the page in a cold Chromium.
 import { spawn } from "node:child_process";
 import { readFileSync, statSync } from "node:fs";
+import { resolve } from "node:path";
 import { chromium } from "@playwright/test";
 import { serve } from "../scripts/serve.mjs";
 
@@ -29,8 +30,17 @@ export async function timeProgram(program, args) {
   return { ms: performance.now() - start, mib: peak, longest: 0, output: "" };
 }
 
+/** As the operating system does it. @param {import("@playwright/test").Page} page @param {string[]} paths */
+async function drop(page, paths) {
+  const devtools = await page.context().newCDPSession(page);
+  const data = { items: [], files: paths.map((path) => resolve(path)), dragOperationsMask: 1 };
+  for (const type of /** @type {const} */ (["dragEnter", "dragOver", "drop"])) {
+    await devtools.send("Input.dispatchDragEvent", { type, x: 300, y: 200, data });
+  }
+}
+
 /**
- * Chooses the files, waits for the first table, and hands over the page.
+ * Chooses files, or drops a folder, waits for the first table, and hands over the page.
  * @template T
  * @param {string[]} paths
  * @param {(page: import("@playwright/test").Page, timing: Timing) => Promise<T>} then
@@ -50,14 +60,15 @@ async function withResult(paths, then) {
   const timed = page.evaluate(() => new Promise((shown) => {
     let [start, longest] = [0, 0];
     new PerformanceObserver((tasks) => (longest = Math.max(longest, ...tasks.getEntries().map((task) => task.duration)))).observe({ type: "longtask" });
-    addEventListener("change", () => (start = performance.now()), { capture: true, once: true });
+    for (const type of ["change", "drop"]) addEventListener(type, () => (start = performance.now()), { capture: true, once: true });
     new MutationObserver((_, observer) => {
       if (!document.querySelector("main[aria-busy=false] table")) return;
       observer.disconnect();
       requestAnimationFrame(() => setTimeout(() => setTimeout((/** @type {number} */ ms) => shown({ ms, longest }), 1000, performance.now() - start)));
     }).observe(document.body, { subtree: true, attributeFilter: ["aria-busy"] });
   }));
-  await page.locator("input[type=file]").nth(statSync(paths[0]).isDirectory() ? 1 : 0).setInputFiles(paths);
+  if (statSync(paths[0]).isDirectory()) await drop(page, paths);
+  else await page.locator("input[type=file]").first().setInputFiles(paths);
   const result = await then(page, { ...(await timed), mib: (await renderer("VmHWM")) - idle, output: "" });
   await browser.close();
   site.close();

@@ -17,7 +17,8 @@ use crate::{
     report::Look,
 };
 
-const MOST_PAIRS_OFFERED: usize = 300;
+/// Those around the chosen one. A browser is slow to lay out more.
+const MOST_PAIRS_OFFERED: usize = 100;
 
 pub fn write(sheet: &mut Sheet<'_>, answer: &CompareAnswer<'_>) {
     let overview = answer.overview;
@@ -71,7 +72,14 @@ fn write_pair(sheet: &mut Sheet<'_>, contest: &Contest<'_>, detail: &PairDetail,
         let choice = |(at, compared): (usize, &Compared<'_>)| {
             Choice::new(&compared.pair.name, Look::Pair(at)).chosen_if(at == detail.position)
         };
-        let choices = pairs.iter().take(MOST_PAIRS_OFFERED).enumerate().map(choice).collect();
+        let first = detail.position.saturating_sub(MOST_PAIRS_OFFERED / 2);
+        let choices = pairs
+            .iter()
+            .enumerate()
+            .skip(first)
+            .take(MOST_PAIRS_OFFERED)
+            .map(choice)
+            .collect();
         sheet.controls(
             "pair",
             vec![Control::select(&format!("pair-{number}"), "Look closer at", choices)],
