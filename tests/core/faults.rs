@@ -511,3 +511,12 @@ fn a_run_without_the_objective_has_no_rank() {
     );
     assert!(tab.rows()[3].starts_with("b | no figure"), "{:?}", tab.rows());
 }
+
+#[test]
+fn a_profiles_gpu_time_is_told_apart_from_its_step_time() {
+    let tab = Tab::with_text(include_str!("../../samples/pytorch/trace.json"));
+    assert_eq!(
+        tab.answer(),
+        "A step takes 2.019 ms. In the whole profile, GPU time is 8.609 ms, and demo_gemm_128x128_tn takes 30% of it, in 8 calls."
+    );
+}

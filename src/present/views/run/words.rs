@@ -41,16 +41,21 @@ fn is(record: &Record) -> String {
 fn of_profile(answer: &ProfileAnswer<'_>, lead: Option<&Record>) -> Option<String> {
     let top = answer.top.first()?;
     let step = lead.filter(|lead| lead.tag.metric == metric::STEP_TIME);
-    let step = step
-        .map(|step| format!("A step takes {}. ", format::quantity(step.value, &step.unit)))
-        .unwrap_or_default();
+    // Beside a step's time, the total would read as that of one step.
+    let opening = match step {
+        Some(step) => format!(
+            "A step takes {}. In the whole profile, ",
+            format::quantity(step.value, &step.unit)
+        ),
+        None => String::new(),
+    };
     let over = if answer.gpu_count > 1 {
         format!(" over {} GPUs", answer.gpu_count)
     } else {
         String::new()
     };
     Some(format!(
-        "{step}GPU time is {}{over}, and {} takes {} of it, in {}.",
+        "{opening}GPU time is {}{over}, and {} takes {} of it, in {}.",
         nanoseconds(answer.gpu_time?),
         kernel_name::short(&top.activity.name),
         percent(top.share?),
