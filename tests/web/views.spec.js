@@ -111,6 +111,8 @@ test("a chart gives values under the pointer, isolates a series, zooms and opens
   await expect(lines).toHaveCount(1);
   await drag(page, plot, 0.1, 0.5);
   await button(page, "Reset zoom").click();
+  // The redraw gives the remaining buttons other elements.
+  await expect(button(page, "Reset zoom")).toBeHidden();
   await button(page, "Show all series").click();
   await expect(lines).toHaveCount(2);
   const { x, y, width, height } = await plot.locator("[data-series] circle").nth(2).boundingBox();
