@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Design, Factor, naming::DEFAULT_LEVEL};
+use super::{Design, Factor};
 use crate::model::{Set, Sym};
 
 /// The combinations of levels that were not tried.
@@ -78,9 +78,8 @@ impl Design<'_> {
     }
 
     fn name_of(&self, region: &Region) -> String {
-        let part = |(factor, fixed): (&Factor, &Option<Level>)| {
-            Some((*fixed)?.map_or(DEFAULT_LEVEL.into(), |level| self.experiment.phrase(factor.key, &level)))
-        };
+        let part =
+            |(factor, fixed): (&Factor, &Option<Level>)| Some(self.experiment.phrase_or_default(factor.key, (*fixed)?));
         self.factors.iter().zip(&region.0).filter_map(part).join(", ")
     }
 }

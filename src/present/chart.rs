@@ -211,6 +211,11 @@ impl Series {
         }
     }
 
+    /// A point without a name of its own goes by the series'.
+    pub fn name_of(&self, point: &Point) -> Sym {
+        if point.name.is_empty() { self.name } else { point.name }
+    }
+
     /// Whether its points were measured, and are not there to help the eye.
     pub fn is_data(&self) -> bool {
         !matches!(self.stroke, Stroke::Guide | Stroke::Specks)
@@ -240,6 +245,10 @@ impl Chart {
 
     pub fn can_show(&self, point: &Point) -> bool {
         self.x.can_show(point.at.x) && self.y.can_show(point.at.y)
+    }
+
+    pub fn drawable<'s>(&self, series: &'s Series) -> impl Iterator<Item = &'s Point> {
+        series.points.iter().filter(|point| self.can_show(point))
     }
 
     pub fn controls(&self) -> impl Iterator<Item = &Control> {

@@ -124,7 +124,7 @@ pub fn levels(part: &Part, experiment: &Experiment, room: usize) -> String {
         shown.push(text);
     }
     if shown.len() < part.level_count {
-        shown.push(format!("+{}", format::number((part.level_count - shown.len()) as f64)));
+        shown.push(format!("+{}", format::whole(part.level_count - shown.len())));
     }
     shown.join(", ")
 }

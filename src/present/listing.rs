@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     model::{RunId, Sym, Tag, kernel_name},
-    report::{Layout, Look, Page, Place, Sort},
+    report::{Layout, Look, Place, Sort},
 };
 
 /// How many rows a column's unit is chosen from.
@@ -169,7 +169,7 @@ impl Draft<'_> {
             .map(|at| self.row(at, &scales, None))
             .collect();
         if last_page > 0 {
-            let [from, to, all] = [shown.start + 1, shown.end, self.length].map(|row| format::number(row as f64));
+            let [from, to, all] = [shown.start + 1, shown.end, self.length].map(format::whole);
             table.extent = Some(format!("Rows {from} to {to} of {all}"));
         }
         if last_page > 0 && is_live {
@@ -272,15 +272,11 @@ impl Draft<'_> {
         };
         if let Some((run, layout)) = run.zip(layout) {
             let name = &row.cells[0].text;
-            let place = Place {
-                page: Page::Run,
-                run: Some(run),
-            };
             row.link = Some(Control::new(
                 &format!("open-{}", run.0),
                 name,
                 Widget::Link,
-                Look::Go(place),
+                Look::Go(Place::of_run(run)),
             ));
             row.tick = self.has_ticks.then(|| tick(run, name, layout));
         }

@@ -26,11 +26,38 @@ pub struct Sheet<'a> {
 
 /// One of several parts of a view, of which the page shows one at a time.
 pub struct Section<T> {
-    pub part: T,
-    pub id: &'static str,
-    pub title: String,
+    part: T,
+    id: &'static str,
+    title: &'static str,
     /// A brief leaves it out.
-    pub is_a_detail: bool,
+    is_a_detail: bool,
+}
+
+impl<T> Section<T> {
+    pub fn new(part: T, id: &'static str, title: &'static str) -> Self {
+        Self {
+            part,
+            id,
+            title,
+            is_a_detail: false,
+        }
+    }
+
+    pub fn detail(self) -> Self {
+        Self {
+            is_a_detail: true,
+            ..self
+        }
+    }
+
+    pub fn map<U>(self, wrap: impl FnOnce(T) -> U) -> Section<U> {
+        Section {
+            part: wrap(self.part),
+            id: self.id,
+            title: self.title,
+            is_a_detail: self.is_a_detail,
+        }
+    }
 }
 
 impl<'a> Sheet<'a> {
@@ -120,7 +147,7 @@ impl<'a> Sheet<'a> {
             };
             Control::new(
                 &format!("section-{}", section.id),
-                &section.title,
+                section.title,
                 widget,
                 Look::Section(section.id.into()),
             )
@@ -247,16 +274,9 @@ impl<'a> Sheet<'a> {
             }
         }
         let mut listing = Listing::new(&format!("{}-table", data_id(chart)), &chart.title, &data);
-        if data
-            .iter()
-            .any(|datum| !datum.point.name.is_empty() || !datum.series.name.is_empty())
-        {
+        if data.iter().any(|datum| !datum.series.name_of(datum.point).is_empty()) {
             listing.column(Heading::text("Name"), |Datum { series, point, .. }| {
-                Cell::of(Value::Name(if point.name.is_empty() {
-                    series.name
-                } else {
-                    point.name
-                }))
+                Cell::of(Value::Name(series.name_of(point)))
             });
         }
         if chart.panels.len() > 1 {

@@ -36,13 +36,17 @@ impl Overlay {
         Self::of_requests(metric, sets).or_else(|| Self::of_percentiles(metric, sets))
     }
 
-    pub fn of_requests(metric: Metric, sets: &[&[&Run]]) -> Option<Self> {
-        let mut curves = Vec::new();
-        for runs in sets {
+    fn of_requests(metric: Metric, sets: &[&[&Run]]) -> Option<Self> {
+        let sample = |runs: &&[&Run]| {
             let requests = runs.iter().filter_map(|run| run.detail.requests.as_ref());
-            let sorted = stats::sorted(requests.flat_map(|requests| requests.column(metric)).collect());
-            curves.push(cumulative(&sorted)?);
-        }
+            stats::sorted(requests.flat_map(|requests| requests.column(metric)).collect())
+        };
+        Self::of_samples(metric, &sets.iter().map(sample).collect_vec())
+    }
+
+    /// Each sample is sorted. `None` if any is empty.
+    pub fn of_samples(metric: Metric, samples: &[Vec<f64>]) -> Option<Self> {
+        let curves = samples.iter().map(|sorted| cumulative(sorted)).collect::<Option<_>>()?;
         Some(Self {
             metric,
             basis: Basis::Requests,

@@ -154,9 +154,9 @@ impl<'a> Grouping<'a> {
         }
         for cells in peers.into_values() {
             let sign = direction(cells[0].tag, document.directions()).sign();
-            let range = Extent::of(cells.iter().map(|cell| cell.median * sign)).filter(|range| range.length() > 0.0);
+            let range = Extent::of(cells.iter().map(|cell| cell.median * sign));
             for cell in cells {
-                cell.shade = range.map(|range| (cell.median * sign - range.low) / range.length());
+                cell.shade = range.and_then(|range| range.place(cell.median * sign));
             }
         }
     }

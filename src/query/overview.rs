@@ -41,11 +41,7 @@ impl<'a> Overview<'a> {
     pub fn of(document: &'a Document) -> Self {
         let selection = Selection::of(document);
         let counted = selection.counted();
-        let of_kind = document
-            .runs()
-            .iter()
-            .filter(|run| run.kind == selection.kind)
-            .collect_vec();
+        let of_kind = document.runs_of(selection.kind);
         let is_filtered = of_kind.len() != selection.runs.len();
         let mut shape = Shape::of(selection.design(), &selection.runs, document.experiment());
         // What a filter hides was measured.

@@ -76,7 +76,7 @@ impl<'a> RunAnswer<'a> {
                 .detail
                 .requests
                 .as_deref()
-                .map(|requests| RequestsAnswer::of(document, run, requests)),
+                .map(|requests| RequestsAnswer::of(document, requests)),
             gpus: derive::gpus(run),
             busy_gpus: derive::busy_gpus(run),
         }
@@ -145,15 +145,17 @@ impl<'a> RecordGrid<'a> {
 }
 
 impl<'a> RequestsAnswer<'a> {
-    fn of(document: &Document, run: &Run, requests: &'a Requests) -> Self {
-        let histogram = |metric: Metric| Some((metric, stats::histogram(&stats::sorted(requests.column(metric)))?));
+    fn of(document: &Document, requests: &'a Requests) -> Self {
+        let (mut histograms, mut cumulative) = (Vec::new(), Vec::new());
+        for metric in LATENCIES {
+            let sorted = stats::sorted(requests.column(metric));
+            histograms.extend(stats::histogram(&sorted).map(|histogram| (metric, histogram)));
+            cumulative.extend(Overlay::of_samples(metric, &[sorted]));
+        }
         Self {
             requests,
-            histograms: LATENCIES.into_iter().filter_map(histogram).collect(),
-            cumulative: LATENCIES
-                .into_iter()
-                .filter_map(|metric| Overlay::of_requests(metric, &[&[run]]))
-                .collect(),
+            histograms,
+            cumulative,
             good: derive::good_requests(requests, document.goodput()),
         }
     }

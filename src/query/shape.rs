@@ -56,7 +56,7 @@ impl<'a> Shape<'a> {
 
     /// Of all the runs of one kind, whatever the filters.
     pub fn of_kind(document: &'a Document, kind: Kind) -> Self {
-        let runs = document.runs().iter().filter(|run| run.kind == kind).collect_vec();
+        let runs = document.runs_of(kind);
         let counts = |run: &Run| run.status == Status::Valid || document.view().all_statuses;
         Self::of(
             Design::of(&runs, document.experiment(), counts),

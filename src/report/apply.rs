@@ -10,6 +10,7 @@ impl Document {
             Command::Add(entries) => self.add(entries),
             Command::ReadAnyway(path) => self.read_anyway(path),
             Command::Edit(edit) => self.carry_out(edit)?,
+            Command::Set(Setting::Kind(kind)) if kind == self.kind() => {}
             Command::Set(setting) => set(&mut self.view, setting),
             Command::Look(wish) => look(&mut self.view, wish),
         }

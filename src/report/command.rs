@@ -72,7 +72,7 @@ pub enum Scope {
 /// Changes the question that the view asks.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Setting {
-    /// Starts the view afresh, since kinds share few names.
+    /// Another kind starts the view afresh, since kinds share few names.
     Kind(Kind),
     /// Each in the exact spelling of a condition.
     Filters(Vec<String>),

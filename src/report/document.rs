@@ -77,6 +77,10 @@ impl Document {
         self.runs.iter().find(|run| run.id == id)
     }
 
+    pub fn runs_of(&self, kind: Kind) -> Vec<&Run> {
+        self.runs.iter().filter(|run| run.kind == kind).collect()
+    }
+
     /// The run that the Run view shows.
     pub fn current(&self) -> Option<&Run> {
         self.view.run.and_then(|id| self.run(id)).or(self.runs.first())

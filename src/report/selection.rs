@@ -83,8 +83,7 @@ impl<'a> Selection<'a> {
 impl Document {
     /// The names and values of the kind of run that is in view.
     pub fn with_vocabulary<T>(&self, read: impl FnOnce(&Vocabulary<'_>) -> T) -> T {
-        let kind = self.kind();
-        let runs = self.runs.iter().filter(|run| run.kind == kind).collect_vec();
+        let runs = self.runs_of(self.kind());
         read(&Vocabulary {
             runs: &runs,
             tags: &analysis::tags(&runs),

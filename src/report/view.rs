@@ -158,6 +158,15 @@ keyed_enum!(Spacing {
     Log = "log", "Log";
 });
 
+impl Place {
+    pub fn of_run(id: RunId) -> Self {
+        Self {
+            page: Page::Run,
+            run: Some(id),
+        }
+    }
+}
+
 impl Extent {
     /// The least that holds all the values.
     pub fn of(values: impl IntoIterator<Item = f64>) -> Option<Self> {
@@ -178,6 +187,15 @@ impl Extent {
 
     pub fn length(self) -> f64 {
         self.high - self.low
+    }
+
+    pub fn ends(self) -> [f64; 2] {
+        [self.low, self.high]
+    }
+
+    /// From 0 at its low end to 1 at its high end. `None` where the two are one.
+    pub fn place(self, value: f64) -> Option<f64> {
+        (self.length() > 0.0).then(|| (value - self.low) / self.length())
     }
 
     pub fn holds(self, value: f64) -> bool {

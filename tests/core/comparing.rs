@@ -9,7 +9,7 @@ use perfdrop::{
     model::{Direction, Tag},
     report::{
         Document, Edit, Page, Setting, file, link,
-        share::{Privacy, for_file, for_link},
+        share::{Privacy, for_file},
     },
     stats::significance::{Shift, binomial_tail},
 };

@@ -4,10 +4,7 @@ use itertools::Itertools;
 use perfdrop::{
     experiment::{ColumnUse, Pattern, PatternError},
     model::Role,
-    report::{
-        Document, Edit, Look, Refusal, Scope, Setting, file, link,
-        share::{Privacy, for_link},
-    },
+    report::{Document, Edit, Look, Refusal, Scope, Setting, file, link, share::Privacy},
 };
 
 use crate::support::*;

@@ -140,9 +140,7 @@ fn links_fit_a_chat_message() {
     ];
     for (paths, most) in cases {
         let report = report(&paths.iter().flat_map(|path| files(corpus(path))).collect_vec());
-        let length = link::encode(&share::for_link(&report, share::Privacy::Kept))
-            .unwrap()
-            .len();
+        let length = link::encode(&for_link(&report, share::Privacy::Kept)).unwrap().len();
         println!("{paths:?}: {length} characters");
         assert!(length <= most);
     }

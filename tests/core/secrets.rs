@@ -7,7 +7,7 @@ use perfdrop::{
     present::{self, Screen},
     report::{
         Document, Edit, Look, Scope, Setting, file, link,
-        share::{Form, Piece, Place, Privacy, Ticks, Wishes, for_file, for_link, prepare},
+        share::{Form, Piece, Place, Privacy, Ticks, Wishes, for_file, prepare},
     },
 };
 use rusqlite::{Connection, MAIN_DB};

@@ -8,7 +8,7 @@ use perfdrop::{
     present::{self, Screen},
     report::{
         Document, Edit, Error, Look, Page, Place, Setting, file, link,
-        share::{Form, Privacy, Wishes, for_file, for_link, prepare},
+        share::{Form, Privacy, Wishes, for_file, prepare},
     },
 };
 use proptest::prelude::*;

@@ -15,7 +15,10 @@ use perfdrop::{
     model::{Entry, Input, Run, Tag},
     present::{self, Block, Screen},
     query::{Overview, compare::CompareAnswer},
-    report::{Command, Contender, Document, Look, Page, Place, Selection},
+    report::{
+        Command, Contender, Document, Look, Page, Place, Selection,
+        share::{self, Form, Privacy, Wishes},
+    },
 };
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
@@ -94,6 +97,15 @@ impl Shorthand for Document {
 
 pub fn go(page: Page) -> Look {
     Look::Go(Place { page, run: None })
+}
+
+/// Every run, without its detail.
+pub fn for_link(report: &Document, privacy: Privacy) -> Document {
+    let wishes = Wishes {
+        privacy,
+        ..Wishes::default()
+    };
+    share::prepare(report, &wishes, Form::Link).document
 }
 
 /// The view as a file of HTML.

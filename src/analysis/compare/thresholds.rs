@@ -4,10 +4,7 @@ use std::{fmt, str::FromStr};
 
 use itertools::Itertools;
 
-use crate::{
-    model::unit::round_significant,
-    model::{Map, Stat, Tag},
-};
+use crate::model::{Map, Stat, Tag, unit::round_significant};
 
 /// Each is a fraction of the baseline.
 #[derive(Clone, Debug, Default, PartialEq)]

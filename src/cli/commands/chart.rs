@@ -62,9 +62,7 @@ fn turn_to_kind(document: &mut Document, options: &Chart) -> Result<(), Error> {
     let kinds: Vec<Kind> = document.kinds().into_keys().collect();
     for kind in [document.kind()].into_iter().chain(kinds) {
         let mut turned = document.clone();
-        if kind != document.kind() {
-            turned.apply(Setting::Kind(kind))?;
-        }
+        turned.apply(Setting::Kind(kind))?;
         if options.names().all(|name| subject(&turned, name).is_ok()) {
             *document = turned;
             break;

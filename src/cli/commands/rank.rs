@@ -81,11 +81,7 @@ fn set_goal(document: &mut Document, options: &Rank) -> Result<(), Error> {
         .runs()
         .iter()
         .filter(|run| named.iter().all(|tag| run.record(*tag).is_some()));
-    if let Some(kind) = fitting
-        .map(|run| run.kind)
-        .min()
-        .filter(|kind| *kind != document.kind())
-    {
+    if let Some(kind) = fitting.map(|run| run.kind).min() {
         document.apply(Setting::Kind(kind))?;
     }
     let runs = Selection::of(document).counted();

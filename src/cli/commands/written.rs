@@ -61,9 +61,7 @@ pub fn overview(document: &Document, depth: Depth) -> Result<Vec<Block>, Error> 
     let mut blocks = Vec::new();
     for &kind in kinds.keys().filter(|_| !is_one_run) {
         let mut of_kind = document.clone();
-        if kind != document.kind() {
-            of_kind.apply(Setting::Kind(kind))?;
-        }
+        of_kind.apply(Setting::Kind(kind))?;
         of_kind.apply(go(Page::Runs))?;
         blocks.extend(present::render(&of_kind, Screen::TERMINAL));
     }
@@ -73,10 +71,7 @@ pub fn overview(document: &Document, depth: Depth) -> Result<Vec<Block>, Error> 
     let is_in_full = |run: &&Run| depth == Depth::Each || is_one_run || has_few_profiles && run.kind == Kind::Profile;
     let mut single = document.clone();
     for run in document.runs().iter().filter(is_in_full).collect_vec() {
-        single.apply(Look::Go(Place {
-            page: Page::Run,
-            run: Some(run.id),
-        }))?;
+        single.apply(Look::Go(Place::of_run(run.id)))?;
         blocks.extend(present::render(&single, Screen::TERMINAL));
     }
     Ok(blocks)

@@ -81,10 +81,10 @@ pub fn draw(picture: &mut Picture, plan: &Plan<'_>) -> i32 {
 
 /// In the order of their ranks or of x, and in one unit.
 fn bars<'c>(Plan { chart, panel, y, .. }: &Plan<'c>) -> Vec<Bar<'c>> {
-    let scale = Scale::spanning(&chart.y.unit, y.iter().flat_map(|extent| [extent.low, extent.high]));
+    let scale = Scale::spanning(&chart.y.unit, y.iter().flat_map(|extent| extent.ends()));
     let mut bars = Vec::new();
     for series in &panel.series {
-        for point in series.points.iter().filter(|point| chart.can_show(point)) {
+        for point in chart.drawable(series) {
             let caption = if point.caption.is_empty() {
                 scale.quantity(point.at.y)
             } else {
@@ -122,11 +122,7 @@ impl Columns {
     }
 
     fn column(&self, value: f64) -> i32 {
-        let place = if self.values.length() > 0.0 {
-            (value - self.values.low) / self.values.length()
-        } else {
-            0.0
-        };
+        let place = self.values.place(value).unwrap_or(0.0);
         self.left + (place.clamp(0.0, 1.0) * f64::from(self.right - self.left)) as i32
     }
 

@@ -58,12 +58,7 @@ pub fn draw(picture: &mut Picture, Plan { chart, panel, area, y }: &Plan<'_>) ->
                 INK,
             );
             let has_a_column = |point: &&Point| (0.0..names.len() as f64).contains(&point.at.x);
-            for point in series
-                .points
-                .iter()
-                .filter(|point| chart.can_show(point))
-                .filter(has_a_column)
-            {
+            for point in chart.drawable(series).filter(has_a_column) {
                 let place = cell(point.at.x as i32, row);
                 let style = if point.emphasis == Emphasis::Hollow {
                     Style::GREY
@@ -83,10 +78,6 @@ pub fn draw(picture: &mut Picture, Plan { chart, panel, area, y }: &Plan<'_>) ->
 }
 
 fn opacity(value: f64, values: Extent) -> f64 {
-    let place = if values.length() > 0.0 {
-        (value - values.low) / values.length()
-    } else {
-        0.5
-    };
+    let place = values.place(value).unwrap_or(0.5);
     ((OPACITIES.low + place * OPACITIES.length()) * 100.0).round() / 100.0
 }

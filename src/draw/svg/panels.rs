@@ -104,11 +104,7 @@ pub fn draw_into(picture: &mut Picture, chart: &Chart, area: Rect) {
             picture.height = picture.height.max(bottom);
         }
     }
-    if !chart
-        .series()
-        .flat_map(|series| &series.points)
-        .any(|point| chart.can_show(point))
-    {
+    if chart.series().all(|series| chart.drawable(series).next().is_none()) {
         picture.height = picture.height.max(area.top + 2 * TITLE);
         let middle = Rect {
             bottom: picture.height,
@@ -143,11 +139,7 @@ fn write_title(picture: &mut Picture, panel: &Panel, area: Rect) -> Rect {
 }
 
 fn y_extent(chart: &Chart, panel: &Panel) -> Option<Extent> {
-    let points = panel
-        .series
-        .iter()
-        .flat_map(|series| &series.points)
-        .filter(|point| chart.can_show(point));
+    let points = panel.series.iter().flat_map(|series| chart.drawable(series));
     let ends = points.flat_map(|point| {
         [
             Some(point.at.y),
@@ -162,6 +154,5 @@ fn y_extent(chart: &Chart, panel: &Panel) -> Option<Extent> {
 fn shared_y(chart: &Chart) -> Option<Extent> {
     let extents: Vec<Extent> = chart.panels.iter().filter_map(|panel| y_extent(chart, panel)).collect();
     let sizes = Extent::of(extents.iter().map(|extent| extent.high.abs().max(extent.low.abs())))?;
-    Extent::of(extents.iter().flat_map(|extent| [extent.low, extent.high]))
-        .filter(|_| sizes.high <= DWARFED * sizes.low)
+    Extent::of(extents.iter().flat_map(|extent| extent.ends())).filter(|_| sizes.high <= DWARFED * sizes.low)
 }

@@ -127,11 +127,10 @@ impl Hit {
                 .flatten()
                 .reduce(|runs, range| format!("{runs}, from {range}")),
         );
-        let name = if point.name.is_empty() { series.name } else { point.name };
         Self {
             area,
             series: series.key,
-            title: format::clipped(&name, 200),
+            title: format::clipped(&series.name_of(point), 200),
             lines,
             run: point.run,
         }

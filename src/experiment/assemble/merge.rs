@@ -1,8 +1,6 @@
 //! Makes one run of two fragments, with the same result in either order.
 
-use std::{cmp::Reverse, mem};
-
-use std::sync::Arc;
+use std::{cmp::Reverse, mem, sync::Arc};
 
 use itertools::Itertools;
 

@@ -19,9 +19,9 @@ const MOST_VALUES_NAMED: usize = 6;
 /// Tabs for the kinds of run, if there are several.
 pub fn write_kinds(sheet: &mut Sheet<'_>, overview: &Overview<'_>) {
     let tab = |(&kind, &runs): (&Kind, &usize)| {
-        let label = format!("{} ({})", kind.label(), format::number(runs as f64));
+        let label = format!("{} ({})", kind.label(), format::whole(runs));
         let is_chosen = kind == overview.selection.kind;
-        // Another kind starts the view afresh.
+        // The tab that is chosen already gives Undo no step.
         let command: Command = if is_chosen {
             Look::Go(sheet.view.place()).into()
         } else {
@@ -51,10 +51,7 @@ pub fn write(sheet: &mut Sheet<'_>, overview: &Overview<'_>) {
     controls.extend(filter_menu(sheet, overview));
     controls.extend(chips(sheet, overview));
     if overview.not_valid > 0 {
-        let label = format!(
-            "Count runs that are not valid ({})",
-            format::number(overview.not_valid as f64)
-        );
+        let label = format!("Count runs that are not valid ({})", format::whole(overview.not_valid));
         let widget = Widget::Toggle {
             is_on: selection.counts_all,
         };

@@ -7,8 +7,7 @@ use itertools::Itertools;
 use super::spare::is_needed_to_compare;
 use crate::{
     experiment::is_a_date,
-    model::unit::round_significant,
-    model::{Map, Run, SetBy, Source, Sym},
+    model::{Map, Run, SetBy, Source, Sym, unit::round_significant},
 };
 
 /// The precision of a link.

@@ -18,5 +18,5 @@ mod view;
 pub use lighten::DIGITS;
 pub use narrow::{InView, has_detail};
 pub use piece::{Fate, Piece, Place, Ticks};
-pub use prepare::{Form, Shared, Wishes, for_file, for_link, prepare};
+pub use prepare::{Form, Shared, Wishes, for_file, prepare};
 pub use redact::Privacy;

@@ -49,15 +49,6 @@ pub fn for_file(document: &Document, privacy: Privacy) -> Document {
     prepare(document, &wishes, Form::File).document
 }
 
-/// Every run, without its detail.
-pub fn for_link(document: &Document, privacy: Privacy) -> Document {
-    let wishes = Wishes {
-        privacy,
-        ..Wishes::default()
-    };
-    prepare(document, &wishes, Form::Link).document
-}
-
 pub fn prepare(original: &Document, wishes: &Wishes, form: Form) -> Shared {
     // The log names every file that was dropped, and stays with its owner.
     let mut document = Document {

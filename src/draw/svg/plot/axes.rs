@@ -73,11 +73,7 @@ fn x_extent(chart: &Chart) -> Option<Extent> {
         } else {
             0.0
         };
-        let xs = series
-            .points
-            .iter()
-            .filter(|point| chart.can_show(point))
-            .map(|point| point.at.x);
+        let xs = chart.drawable(series).map(|point| point.at.x);
         ends.extend(
             Extent::of(xs)
                 .into_iter()
@@ -96,7 +92,7 @@ fn with_rules(extent: Option<Extent>, chart: &Chart, along: Along) -> Option<Ext
     Extent::of(
         extent
             .iter()
-            .flat_map(|extent| [extent.low, extent.high])
+            .flat_map(|extent| extent.ends())
             .chain(rules.map(|rule| rule.value)),
     )
 }

@@ -51,7 +51,7 @@ pub fn paint(canvas: &mut Canvas, hits: &mut Vec<Hit>, frame: &PlotFrame, Plan {
         floor: Vec::new(),
     };
     for series in &panel.series {
-        let points = series.points.iter().filter(|point| chart.can_show(point)).collect_vec();
+        let points = chart.drawable(series).collect_vec();
         painter.line(canvas, series, &points);
         canvas.group(&series_group(series.key), |pen| match series.stroke {
             Stroke::Area => painter.area(pen, series, &points),

@@ -14,7 +14,7 @@ use crate::{
 
 /// Longer text is prose or data, not a setting.
 const LONGEST_TEXT: usize = 400;
-pub const LONGEST_UNIT: usize = 16;
+const LONGEST_UNIT: usize = 16;
 /// An object with more fields is a data set, not a run.
 pub const MOST_FIELDS: usize = 4096;
 
@@ -173,4 +173,9 @@ fn is_about(subject: &str, key: &str) -> bool {
             .strip_prefix(subject)
             .is_some_and(|last| is_listed(STATISTICS, last)),
     }
+}
+
+/// For the units that our own exports state.
+pub fn can_be_a_unit(text: &str) -> bool {
+    text.len() <= LONGEST_UNIT && !privacy::is_private("unit", text)
 }

@@ -143,11 +143,10 @@ pub fn read_records(line: &Json<'_>, input: &Input) -> Reading {
         return Ok(Outcome::Read(read(line, input)));
     }
     let mut run = own_run("metric records");
-    let is_a_unit = |text: &Cow<'_, str>| text.len() <= fields::LONGEST_UNIT && !privacy::is_private("unit", text);
     let units: Map<&str, Cow<'_, str>> = line
         .members_at("units")
         .iter()
-        .filter_map(|(key, unit)| Some((key.as_ref(), unit.text().filter(is_a_unit)?)))
+        .filter_map(|(key, unit)| Some((key.as_ref(), unit.text().filter(|unit| fields::can_be_a_unit(unit))?)))
         .collect();
     for (key, value) in line.members_at("dimensions").iter().take(MOST_FIELDS) {
         fields::set_text(&mut run, key, &value.text().unwrap_or_default());

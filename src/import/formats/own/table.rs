@@ -103,8 +103,7 @@ impl Columns {
         };
         let mut units: Map<&str, &String> = Map::default();
         for (at, heading) in header.iter().enumerate() {
-            let unit =
-                || unit_in(at).filter(|unit| unit.len() <= fields::LONGEST_UNIT && !privacy::is_private("unit", unit));
+            let unit = || unit_in(at).filter(|unit| fields::can_be_a_unit(unit));
             units.extend(
                 heading
                     .strip_suffix(unit::COLUMN_SUFFIX)

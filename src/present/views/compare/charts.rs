@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::{
-    analysis::compare::Verdict,
+    analysis::compare::{Summary, Verdict},
     model::Sym,
     present::{
         chart::{Axis, AxisKind, Chart, Form, Point, Series, Stroke, Style},
@@ -23,6 +23,17 @@ struct Bar {
     verdict: Verdict,
 }
 
+impl Bar {
+    fn of_summary(label: String, summary: &Summary) -> Self {
+        Self {
+            label,
+            change: summary.change,
+            interval: summary.interval,
+            verdict: summary.verdict,
+        }
+    }
+}
+
 /// A bar for each headline figure, or for each metric over all pairs where those are too many.
 pub fn of_changes(
     Contest {
@@ -39,12 +50,7 @@ pub fn of_changes(
     let mut bars = Vec::new();
     if tally.all > MOST_BARS / 2 && pairs > 1 && !comparison.summaries.is_empty() {
         for summary in &comparison.summaries {
-            bars.push(Bar {
-                label: format::label(summary.tag),
-                change: summary.change,
-                interval: summary.interval,
-                verdict: summary.verdict,
-            });
+            bars.push(Bar::of_summary(format::label(summary.tag), summary));
         }
         let is_over_all = comparison.summaries.iter().all(|summary| summary.pairs == pairs);
         let which = if is_over_all {
@@ -87,12 +93,7 @@ pub fn of_candidates(contests: &[Contest<'_>]) -> Option<Chart> {
         .tag;
     let bar = |contest: &Contest<'_>| {
         let summary = contest.comparison.summaries.iter().find(|summary| summary.tag == tag)?;
-        Some(Bar {
-            label: contest.names.candidate.clone(),
-            change: summary.change,
-            interval: summary.interval,
-            verdict: summary.verdict,
-        })
+        Some(Bar::of_summary(contest.names.candidate.clone(), summary))
     };
     let title = format!("{}: change from {}", format::label(tag), contests[0].names.baseline);
     Some(chart(

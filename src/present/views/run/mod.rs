@@ -8,8 +8,6 @@ mod telemetry;
 mod timeline;
 mod words;
 
-use itertools::Itertools;
-
 use super::{editing, latencies};
 use crate::{
     model::{Level, Notice, Record, Run, Status, Sym, key},
@@ -20,7 +18,7 @@ use crate::{
         sheet::{Section, Sheet},
     },
     query::run::RunAnswer,
-    report::{Look, Page, Place, Scope},
+    report::{Look, Place, Scope},
 };
 
 #[derive(Clone, Copy)]
@@ -83,13 +81,8 @@ pub fn write(sheet: &mut Sheet<'_>, answer: &RunAnswer<'_>) {
 }
 
 fn run_select(answer: &RunAnswer<'_>) -> Control {
-    let choice = |run: &Run| {
-        let place = Place {
-            page: Page::Run,
-            run: Some(run.id),
-        };
-        Choice::new(run.name.as_str(), Look::Go(place)).chosen_if(run.id == answer.run.id)
-    };
+    let choice =
+        |run: &Run| Choice::new(run.name.as_str(), Look::Go(Place::of_run(run.id))).chosen_if(run.id == answer.run.id);
     Control::select("run", "Run", answer.neighbours.iter().map(choice).collect())
 }
 
@@ -154,39 +147,21 @@ fn facts(sheet: &Sheet<'_>, run: &Run) -> Vec<Fact> {
 }
 
 fn sections(answer: &RunAnswer<'_>) -> Vec<Section<Part>> {
-    let section = |part: Part, id: &'static str, title: &str| Section {
-        part,
-        id,
-        title: title.into(),
-        is_a_detail: false,
-    };
     let mut sections = Vec::new();
-    if let Some(profile) = &answer.profile {
+    let has_gpus = if let Some(profile) = &answer.profile {
         let own = profile_tables::sections(profile).into_iter();
-        sections = own
-            .map(
-                |Section {
-                     part,
-                     id,
-                     title,
-                     is_a_detail,
-                 }| Section {
-                    part: Part::Profile(part),
-                    id,
-                    title,
-                    is_a_detail,
-                },
-            )
-            .collect_vec();
-        sections.extend((!profile.profile.gpus.is_empty()).then(|| section(Part::Gpus, "gpus", "GPUs")));
+        sections.extend(own.map(|section| section.map(Part::Profile)));
+        !profile.profile.gpus.is_empty()
     } else {
-        sections.push(section(Part::Records, "records", "Records"));
-        sections.extend(requests::has_any(answer).then(|| section(Part::Requests, "requests", "Requests and goodput")));
-        sections.extend((!answer.gpus.is_empty()).then(|| section(Part::Gpus, "gpus", "GPUs")));
+        sections.push(Section::new(Part::Records, "records", "Records"));
+        if requests::has_any(answer) {
+            sections.push(Section::new(Part::Requests, "requests", "Requests and goodput"));
+        }
+        !answer.gpus.is_empty()
+    };
+    if has_gpus {
+        sections.push(Section::new(Part::Gpus, "gpus", "GPUs"));
     }
-    sections.push(Section {
-        is_a_detail: true,
-        ..section(Part::Origins, "origins", "Sources")
-    });
+    sections.push(Section::new(Part::Origins, "origins", "Sources").detail());
     sections
 }

@@ -29,27 +29,23 @@ type Rows<'a> = Listing<'a, Row<'a>>;
 
 /// Whatever the search finds, so that no tab goes away under the user's hands.
 pub fn sections(answer: &ProfileAnswer<'_>) -> Vec<Section<Part>> {
-    let section = |part: Part, id: &'static str, title: &str| Section {
-        part,
-        id,
-        title: title.into(),
-        is_a_detail: false,
-    };
     let has = |belongs: fn(&Activity) -> bool| answer.profile.activities.iter().any(belongs);
     let mut sections = Vec::new();
-    sections.extend((!answer.main_groups.is_empty()).then(|| section(Part::Main, "kernels", "Kernels and calls")));
-    sections.extend(has(|row| !row.counters.is_empty()).then(|| section(Part::Counters, "counters", "Counters")));
-    sections.extend(has(is_a_copy).then(|| section(Part::Copies, "copies", "Copies")));
-    sections.extend(has(has_launch).then(|| Section {
-        is_a_detail: true,
-        ..section(Part::Launches, "launches", "Launches")
-    }));
-    sections.extend(
-        answer
-            .others
-            .keys()
-            .map(|group| section(Part::Other(*group), group.key(), group.label())),
-    );
+    if !answer.main_groups.is_empty() {
+        sections.push(Section::new(Part::Main, "kernels", "Kernels and calls"));
+    }
+    if has(|row| !row.counters.is_empty()) {
+        sections.push(Section::new(Part::Counters, "counters", "Counters"));
+    }
+    if has(is_a_copy) {
+        sections.push(Section::new(Part::Copies, "copies", "Copies"));
+    }
+    if has(has_launch) {
+        sections.push(Section::new(Part::Launches, "launches", "Launches").detail());
+    }
+    for &group in answer.others.keys() {
+        sections.push(Section::new(Part::Other(group), group.key(), group.label()));
+    }
     sections
 }
 

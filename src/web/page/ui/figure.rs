@@ -8,7 +8,7 @@ use super::{control::control, outputs};
 use crate::{
     draw::svg::{At, Hit, Rect},
     engine::{Figure, Output, Request, Sharing},
-    report::{Page, Place},
+    report::Place,
     web::page::{app::App, client},
 };
 
@@ -148,13 +148,7 @@ impl Pointer {
         let run = |hover: &Option<Hover>| hover.as_ref().and_then(|hover| hover.hit.run);
         match run(&nearest) {
             Some(id) if event.button() == 0 && run(&self.hovered.read_untracked()) == Some(id) => {
-                client::tell(
-                    self.app,
-                    Request::Go(Place {
-                        page: Page::Run,
-                        run: Some(id),
-                    }),
-                );
+                client::tell(self.app, Request::Go(Place::of_run(id)));
             }
             _ => self.hover(nearest),
         }
